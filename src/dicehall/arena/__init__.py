@@ -1,0 +1,1 @@
+"""From a Roll to a recorded throw, and from that to pictures and sound."""

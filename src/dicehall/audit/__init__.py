@@ -1,0 +1,1 @@
+"""Exact returns, and the simulation that cross-checks them."""

@@ -1,0 +1,1 @@
+"""The casino that runs itself."""

@@ -1,0 +1,1 @@
+"""Rules and strategies, with no terminal, file or clock."""

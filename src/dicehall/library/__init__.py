@@ -1,0 +1,1 @@
+"""Dice as Python objects."""

@@ -1,0 +1,1 @@
+"""The wallet, the house ledger, the store, stats and settings."""

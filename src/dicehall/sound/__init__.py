@@ -1,0 +1,1 @@
+"""Synthesis primitives and the audio device."""
