@@ -1,1 +1,1 @@
-"""Synthesis primitives and the audio device."""
+"""Synthesis primitives (`synth`) and the audio device (`speaker`)."""

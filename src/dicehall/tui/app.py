@@ -1,0 +1,121 @@
+"""What every full-screen program here shares: the theme, and one orderly way out."""
+
+import asyncio
+import signal
+import sys
+import threading
+from types import FrameType
+from typing import Any, ClassVar, TypeVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
+from textual.theme import Theme
+
+from dicehall.tui import palette
+
+Result = TypeVar("Result")
+
+THEME = Theme(
+    name="dicehall",
+    primary=palette.GOLD,
+    secondary=palette.WOOD,
+    accent=palette.GOLD,
+    foreground=palette.IVORY,
+    background=palette.NIGHT,
+    surface=palette.PANEL,
+    panel=palette.PANEL,
+    success=palette.WIN,
+    warning=palette.GOLD,
+    error=palette.LOSS,
+    dark=True,
+    variables={
+        # Stylesheets name the palette's colours as $night, $dark-felt and so on.
+        **{
+            name.lower().replace("_", "-"): colour
+            for name, colour in vars(palette).items()
+            if name.isupper() and isinstance(colour, str)
+        },
+        "scrollbar": palette.LINE,
+        "scrollbar-hover": palette.MUTED,
+        "scrollbar-active": palette.GOLD,
+        "scrollbar-background": palette.PANEL,
+        "scrollbar-background-hover": palette.PANEL,
+        "scrollbar-background-active": palette.PANEL,
+        "input-cursor-background": palette.GOLD,
+        "input-cursor-foreground": palette.NIGHT,
+        "input-selection-background": palette.LINE,
+    },
+)
+
+_ENDING_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+
+
+class HallApp(App[Result], inherit_bindings=False):
+    """An app that calls `before_exit` once and restores the terminal, however it ends.
+
+    Leave with `exit()`. Ctrl-C, the end of input and the ending signals do the same. Ctrl-Q is
+    left free for muting.
+    """
+
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "interrupt", "Quit", show=False, priority=True)
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_theme(THEME)
+        self.theme = THEME.name
+        self.interrupted = False
+        """True if Ctrl-C, a signal or the end of input ended the app: open nothing after it."""
+        self._wound_up = False
+
+    def before_exit(self) -> None:
+        """Save and release things here. Screens are still mounted, unless the app crashed."""
+
+    def exit(self, result: Result | None = None, return_code: int = 0, message: Any = None) -> None:
+        try:
+            self._wind_up()
+        finally:
+            super().exit(result, return_code, message)
+
+    def action_interrupt(self, return_code: int = 0) -> None:
+        self.interrupted = True
+        self.exit(return_code=return_code)
+
+    def on_input_ended(self) -> None:
+        self.action_interrupt()
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from dicehall.tui.canvas.driver import SteadyDriver
+
+        return SteadyDriver
+
+    async def run_async(self, **options: Any) -> Result | None:
+        loop = asyncio.get_running_loop()
+
+        def on_signal(number: int, _frame: FrameType | None) -> None:
+            # Through the message queue, so that no handler is cut short in the middle.
+            loop.call_soon_threadsafe(self.call_later, self.action_interrupt, 128 + number)
+
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        previous = {n: signal.signal(n, on_signal) for n in _ENDING_SIGNALS if on_main_thread}
+        try:
+            return await super().run_async(**options)
+        finally:
+            try:
+                self._wind_up()
+            finally:
+                for number, handler in previous.items():
+                    signal.signal(number, handler)
+
+    def _wind_up(self) -> None:
+        if not self._wound_up:
+            self._wound_up = True
+            self.before_exit()

@@ -1,0 +1,1 @@
+"""Pictures in a terminal, and everything that touches Textual's private parts."""

@@ -1,0 +1,140 @@
+"""Textual's Unix driver, made to outlive its terminal and to notice a slow one."""
+
+import os
+import select
+import sys
+import time
+from codecs import getincrementaldecoder
+from collections import deque
+from typing import Any, cast
+
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+
+PATIENCE = 2.0
+"""Seconds to wait, when leaving, for a terminal that takes or answers nothing."""
+TOLERATED_LAG = 0.1
+"""Seconds by which the picture may trail the link's own round trip."""
+
+
+class InputEnded(Message):
+    """The terminal hung up, or standard input reached its end."""
+
+
+class _Output:
+    """The terminal as a file that never raises: a dead writer thread would block the app."""
+
+    def __init__(self) -> None:
+        self._descriptor = 1 if os.isatty(1) else 2
+        self._encoding = getattr(sys.__stderr__, "encoding", "utf-8")
+        self.writing = False
+        self.sent = 0
+
+    def write(self, text: str) -> None:
+        data = memoryview(text.encode(self._encoding, "replace"))
+        self.writing = True
+        while data:
+            try:
+                count = os.write(self._descriptor, data[:16384])
+            except BlockingIOError:
+                select.select([], [self._descriptor], [])
+                continue
+            except OSError:
+                break
+            self.sent += count
+            data = data[count:]
+        self.writing = False
+
+    def flush(self) -> None:
+        """Nothing is buffered."""
+
+
+class SteadyDriver(LinuxDriver):
+    """Reports the end of input, survives a hang-up, and measures how far the terminal lags."""
+
+    def __init__(self, app: App[Any], **options: Any) -> None:
+        super().__init__(app, **options)
+        self._output = _Output()
+        self._file = cast(Any, self._output)
+        self._asked: deque[float] = deque()
+        self._round_trip: float | None = None
+        self._input_ended = False
+
+    @property
+    def lagging(self) -> bool:
+        """Whether a frame written now would only wait behind earlier ones."""
+        writer = self._writer_thread
+        if self._output.writing or (writer is not None and not writer._queue.empty()):
+            return True
+        asked = self._asked.copy()
+        if not asked or self._round_trip is None:
+            return False
+        waited = time.monotonic() - asked[0]
+        if waited > 5 * PATIENCE:  # The answer was lost.
+            self._asked.clear()
+            return False
+        return waited > self._round_trip + TOLERATED_LAG
+
+    def ask_for_receipt(self) -> None:
+        """Have the terminal say when it gets this far. SSH buffers megabytes out of our sight."""
+        if self._round_trip is None and self._asked:
+            return  # It has not answered yet, and may never.
+        self._asked.append(time.monotonic())
+        # Asked from row 1, the answer would look like a function key.
+        self.write("\x1b7\x1b[2;1H\x1b[6n\x1b8")
+
+    def process_message(self, message: Message) -> None:
+        if not isinstance(message, events.CursorPosition):
+            super().process_message(message)
+        elif self._asked:
+            took = time.monotonic() - self._asked.popleft()
+            self._round_trip = min(took, self._round_trip or took)
+
+    def start_application_mode(self) -> None:
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        if self._writer_thread is not None:
+            # With a bound, a stalled terminal would block the keys and the way out.
+            self._writer_thread._queue.maxsize = 0
+
+    def run_input_thread(self) -> None:
+        parser = XTermParser(self._debug)
+        decode = getincrementaldecoder("utf-8")("replace").decode
+        while not self.exit_event.is_set() and not self._input_ended:
+            if select.select([self.fileno], [], [], 0.1)[0]:
+                try:
+                    data = os.read(self.fileno, 4096)
+                except BlockingIOError:
+                    continue
+                except OSError:
+                    data = b""
+                if not data:
+                    self._input_ended = True
+                    self.send_message(InputEnded())
+                elif text := decode(data):
+                    for event in parser.feed(text):
+                        self.process_message(event)
+            for event in parser.tick():
+                self.process_message(event)
+
+    def disable_input(self) -> None:
+        # An answer still on its way would be typed into the user's shell.
+        deadline = time.monotonic() + PATIENCE
+        while self._asked and self._round_trip is not None and not self._input_ended:
+            if time.monotonic() > deadline:
+                break
+            time.sleep(0.005)
+        self._asked.clear()
+        super().disable_input()
+
+    def close(self) -> None:
+        writer = self._writer_thread
+        if writer is None:
+            return
+        writer._queue.put(None)
+        sent = -1
+        while writer.is_alive() and sent != self._output.sent:
+            sent = self._output.sent
+            writer.join(PATIENCE)
