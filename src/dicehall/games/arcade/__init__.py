@@ -1,0 +1,5 @@
+"""The arcade."""
+
+from dicehall.games.game import Attraction
+
+TABLES: tuple[Attraction, ...] = ()

@@ -1,0 +1,5 @@
+"""The dice tables."""
+
+from dicehall.games.game import Attraction
+
+TABLES: tuple[Attraction, ...] = ()
