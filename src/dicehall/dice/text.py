@@ -13,3 +13,16 @@ def _shown(char: str) -> str:
     if char.isprintable() or char in "\u200c\u200d":
         return char
     return " " if char.isspace() else "\ufffd"
+
+
+def display_width(text: str) -> int:
+    """How many terminal cells printable text takes."""
+    if text.isascii():
+        return len(text)
+    import unicodedata
+
+    return sum(
+        2 if unicodedata.east_asian_width(char) in "WF" else 1
+        for char in text
+        if unicodedata.category(char) not in ("Mn", "Me", "Cf")
+    )

@@ -1,0 +1,50 @@
+"""Compare points: the faces that a reroll, an explosion or a count applies to."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_BEYOND = 10**30
+
+
+class Point(NamedTuple):
+    operator: str
+    value: int
+
+    def __str__(self) -> str:
+        # A bare minus would read as a subtraction.
+        if self.operator == "=" and self.value >= 0:
+            return str(self.value)
+        return f"{self.operator}{self.value}"
+
+    def span(self) -> tuple[int, int]:
+        """The matching values, as a half-open interval."""
+        value = self.value
+        return {
+            "=": (value, value + 1),
+            "<": (-_BEYOND, value),
+            "<=": (-_BEYOND, value + 1),
+            ">": (value + 1, _BEYOND),
+            ">=": (value, _BEYOND),
+        }[self.operator]
+
+
+class FaceSet:
+    """The values that match any of several points."""
+
+    __slots__ = ("edges",)
+
+    def __init__(self, points: Iterable[Point]) -> None:
+        # Alternately the start and the end of a matching stretch.
+        self.edges: list[int] = []
+        for start, stop in sorted(point.span() for point in points):
+            if self.edges and start <= self.edges[-1]:
+                self.edges[-1] = max(stop, self.edges[-1])
+            else:
+                self.edges += (start, stop)
+
+    def __contains__(self, value: int) -> bool:
+        return bisect_right(self.edges, value) % 2 == 1
+
+    def __bool__(self) -> bool:
+        return bool(self.edges)
