@@ -1,0 +1,162 @@
+"""`dicehall EXPR`: the arena on a terminal, and a printed result anywhere else."""
+
+import argparse
+import os
+import random
+import sys
+from collections.abc import Callable
+
+from dicehall.cli.arguments import COMMANDS, USAGE_ERROR, Parser, positive
+from dicehall.cli.messages import complain, read_expression
+from dicehall.dice import Parsed, Roll, evaluate
+from dicehall.dice.seeds import chosen_seed
+from dicehall.version import __version__
+
+FAILED_STAKE = 1
+
+_EXAMPLES = """\
+examples:
+  dicehall                          open the arena
+  dicehall 2d20kh1+5 vs 15          throw with advantage against a target
+  dicehall -p 3d6                   print the total
+  dicehall -v -n 6 4d6dl1           six ability scores, with every die
+  dicehall -p d20+4 vs 14 && echo hit
+  dicehall - < rolls.txt            one expression a line
+  dicehall 8d6 --record fireball.gif
+  dicehall odds 2d6+3 --compare d12+3
+
+notation:
+  3d6+2  d%  4dF  d{0,0,1,2}        dice     4d6kh3  2d20kl1  4d6dl1   keep, drop
+  3d6!  d6!!  d6!p  d10!>8          explode  4d6r1  d20ro1  2d6min3    reroll, bound
+  12d6cs>=5  6d10cs>=6f1            count    d20 vs 15  'd20 < 10'     stakes
+
+exit codes: 0 rolled, 1 a stake failed under -p or -v, 2 bad input"""
+
+
+def build_parser() -> Parser:
+    commands = "".join(f"\n  {name:<12}{summary}" for name, summary in COMMANDS.items())
+    parser = Parser(
+        "dicehall",
+        f"Throw dice in a 3D arena, or print the result.\n\ncommands:{commands}",
+        _EXAMPLES,
+        usage="dicehall [EXPR... | -] [options]\n       dicehall COMMAND [--help]",
+    )
+    add, mode = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    mode("-p", "--print", action="store_true", help="print the total and exit")
+    mode("-v", "--verbose", action="store_true", help="print every die and exit")
+    mode("--json", action="store_true", help="print the roll as JSON and exit")
+    mode("-i", "--interactive", action="store_true", help="roll at a line prompt")
+    mode("-e", "--expected-value", action="store_true", help="print range, mean and deviation")
+    add("-n", "--count", type=positive, metavar="N", help="roll N times, a result a line")
+    add("--seed", help="repeat the same dice (default: $DICE_SEED)")
+    add("--mute", action="store_true", help="start the arena without sound")
+    add(
+        "--graphics",
+        type=str.lower,
+        choices=("auto", "kitty", "blocks"),
+        default="auto",
+        help="draw with real pixels or block glyphs (default: auto)",
+    )
+    add("--record", metavar="FILE", help="write the throw as .gif, or its end as .png")
+    add("--version", action="version", version=f"dicehall {__version__}")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    parser = build_parser()
+    options, words = parser.parse_with_words(argv)
+    text, seed = " ".join(words), chosen_seed(options.seed)
+    from_input, count = words == ["-"], options.count or 1
+    is_single = count == 1 and not from_input
+    if options.record is not None and (
+        not is_single or options.interactive or options.expected_value
+    ):
+        parser.error("--record takes one roll, so it cannot go with -n, -i, -e or -")
+    if options.interactive:
+        return _prompt("" if from_input else text, count, random.Random(seed))
+    if not from_input and _wants_arena(options):
+        from dicehall.cli.arena import open_arena
+
+        return open_arena(text, seed=seed, mute=options.mute, graphics=options.graphics)
+    if not text.strip():
+        parser.error("give an expression to roll, such as 3d6, or - to read them from input")
+
+    rng = random.Random(seed)
+    if from_input:
+        return _roll_lines(options, count, rng)
+    parsed = read_expression(text)
+    if parsed is None:
+        return USAGE_ERROR
+    last = _answer(parsed, options, count, rng) if options.record is None else evaluate(parsed, rng)
+    if options.record is not None and last is not None:
+        from dicehall.cli.record import record
+
+        if code := record(last, options.record, seed=seed):
+            return code
+        print(_formatter(options)(last))
+    missed = is_single and last is not None and last.success is False
+    return FAILED_STAKE if missed and (options.print or options.verbose) else 0
+
+
+def _wants_arena(options: argparse.Namespace) -> bool:
+    printing = options.print or options.verbose or options.json or options.expected_value
+    if printing or options.count or options.record is not None:
+        return False
+    return sys.stdout.isatty() and sys.stdin.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _roll_lines(options: argparse.Namespace, count: int, rng: random.Random) -> int:
+    from dicehall.cli.lines import expressions
+
+    code = 0
+    for parsed in expressions():
+        if parsed is None:
+            code = USAGE_ERROR
+        else:
+            _answer(parsed, options, count, rng)
+            # A program at the other end of the pipe may be waiting for this answer.
+            sys.stdout.flush()
+    return code
+
+
+def _answer(
+    parsed: Parsed, options: argparse.Namespace, count: int, rng: random.Random
+) -> Roll | None:
+    """Print what was asked about one expression, and return its last roll."""
+    if options.expected_value:
+        from dicehall.chance.report import expectation
+
+        print(expectation(parsed))
+        return None
+    show, write = _formatter(options), sys.stdout.write
+    # The other forms say so themselves.
+    watch_cap = not (options.verbose or options.json)
+    roll = None
+    for _ in range(count):
+        roll = evaluate(parsed, rng)
+        write(show(roll) + "\n")
+        if watch_cap and roll.capped:
+            from dicehall.dice.breakdown import CAPPED
+
+            complain(f"{parsed.text}: {CAPPED}")
+            watch_cap = False
+    return roll
+
+
+def _formatter(options: argparse.Namespace) -> Callable[[Roll], str]:
+    if options.json:
+        from dicehall.cli.roll_json import roll_json
+
+        return roll_json
+    return str if options.verbose else lambda roll: str(roll.total)
+
+
+def _prompt(text: str, count: int, rng: random.Random) -> int:
+    from dicehall.library.prompt import Interaction
+
+    prompt = Interaction(rng=rng)
+    prompt.count = count
+    if text.strip():
+        prompt.cmdqueue.append(text)
+    prompt.cmdloop()
+    return 0
