@@ -6,6 +6,9 @@ from typing import Any, Protocol, cast
 from dicehall.games.perfect.advice import Advice
 
 _MODULES = {
+    "pig": "dicehall.games.dice.pig_adviser",
+    "yahtzee": "dicehall.games.dice.yahtzee_adviser",
+    "tournament": "dicehall.games.dice.pig_adviser",
     "blackjack": "dicehall.games.perfect.blackjack",
     "video-poker": "dicehall.games.perfect.video_poker",
     "three-card-poker": "dicehall.games.perfect.three_card_poker",
