@@ -1,0 +1,137 @@
+"""`dicehall casino`."""
+
+import argparse
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicehall.dice.seeds import chosen_seed
+from dicehall.dice.text import printable
+from dicehall.games.game import Attraction
+from dicehall.games.money import chips_text, dollars_text
+from dicehall.games.registry import ATTRACTIONS, UnknownGameError, find
+from dicehall.player.glance import owns_gold_dice, saved_settings
+from dicehall.player.items import GOLD
+from dicehall.player.player import Player
+from dicehall.storage.errors import SaveError
+from dicehall.storage.save_file import SaveFile, save_path
+
+if TYPE_CHECKING:
+    from dicehall.tui.casino.casino import Casino
+
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dicehall casino",
+        description="Play at the casino. All its money is fictional. "
+        "Keys piped to standard input drive it too.",
+        epilog=f"games: {' '.join(ATTRACTIONS)}",
+        allow_abbrev=False,
+    )
+    parser.add_argument("game", nargs="*", metavar="GAME", help="go straight to this table")
+    parser.add_argument("--seed", help="repeat a whole sitting (default: DICE_SEED)")
+    parser.add_argument("--mute", action="store_true", help="no sound for this sitting")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--idle", action="store_true", help="watch GAME, or every floor game in turn")
+    mode.add_argument(
+        "--import", dest="old_save", metavar="FILE", help="take over a Dice Arena save.conf"
+    )
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args(argv)
+    if options.game and options.old_save is not None:
+        parser.error("--import takes no game")
+    try:
+        game = find(" ".join(options.game)) if options.game else None
+    except UnknownGameError as error:
+        parser.error(str(error))
+    try:
+        if options.old_save is not None:
+            return _import(Path(options.old_save))
+        # An idle screen needs no save, so it can run beside another copy.
+        with SaveFile(None if options.idle else save_path()) as save:
+            return _sit(Player(save), game, options)
+    except SaveError as error:
+        return _fail(error)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+def _fail(cause: object) -> int:
+    print(f"dicehall casino: {printable(str(cause))}", file=sys.stderr)
+    return 1
+
+
+def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -> int:
+    from dicehall.tui.casino.casino import Casino
+    from dicehall.tui.casino.house.welcome import welcome
+    from dicehall.tui.casino.idle import open_idle
+
+    in_terminal = sys.stdin is not None and sys.stdin.isatty()
+    casino = Casino(player, chosen_seed(options.seed), muted=options.mute, animated=in_terminal)
+    if options.idle:
+        player.books.configure(saved_settings())
+        player.books.set_tally(f"item/{GOLD.key}", owns_gold_dice())
+        casino.shows_wallet = False
+        open_idle(casino, game)
+    else:
+        welcome(casino, game)
+    try:
+        status = _run_window(casino) if in_terminal else _run_piped(casino)
+    finally:
+        casino.close()
+    return _fail(casino.failure) if casino.failure else status
+
+
+def _run_window(casino: "Casino") -> int:
+    from dicehall.tui.casino.window import CasinoApp
+
+    app = CasinoApp(casino)
+    app.run()
+    return app.return_code or 0
+
+
+def _run_piped(casino: "Casino") -> int:
+    from dicehall.tui.casino.piped import run_piped
+
+    try:
+        return run_piped(casino)
+    except OSError as error:
+        return _fail(f"Cannot read keys or print screens: {error.strerror}.")
+
+
+def _import(path: Path) -> int:
+    from dicehall.player import dice_arena
+
+    try:
+        old = dice_arena.read_old_save(path)
+    except dice_arena.UnreadableFileError as error:
+        return _fail(error)
+    with SaveFile(save_path()) as save:
+        player = Player(save)
+        if player.has_played and not _agrees(player):
+            return _fail("Nothing was imported.")
+        dice_arena.take_over(player, old)
+    print(f"Imported {old.summary()}.")
+    for problem in old.problems:
+        print(f"Not used: {problem}")
+    return 0
+
+
+def _agrees(player: Player) -> bool:
+    wallet = f"{chips_text(player.chips)} chips and {dollars_text(player.dollars)}"
+    try:
+        answer = input(
+            f"Your wallet has been played, and holds {wallet}. "
+            "Replace it, with its items, stats and ledger? [y/N] "
+        )
+    except (EOFError, RuntimeError, UnicodeDecodeError):
+        print()
+        return False
+    return answer.strip().lower() in ("y", "yes")

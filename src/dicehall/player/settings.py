@@ -1,0 +1,38 @@
+"""The player's options."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from dicehall.dice.text import printable
+
+NAME_LIMIT = 24
+# How fast animations run.
+SPEEDS = {"slow": 0.6, "normal": 1.0, "fast": 2.0, "instant": math.inf}
+
+
+class Settings(NamedTuple):
+    name: str = "Player"
+    colour: bool = True
+    sound: bool = True
+    speed: str = "normal"
+    grading: bool = False
+    import_offered: bool = False
+
+
+def clean_name(text: str) -> str:
+    return printable(" ".join(text.split()))[:NAME_LIMIT].strip()
+
+
+def read_settings(stored: Mapping[str, object]) -> Settings:
+    """Whatever is missing or unusable keeps its default."""
+    settings = Settings()
+    for field, default in settings._asdict().items():
+        value = stored.get(field)
+        if isinstance(default, bool):
+            value = bool(value) if isinstance(value, int) else None
+        elif not isinstance(value, str) or (field == "speed" and value not in SPEEDS):
+            value = None
+        if value is not None:
+            settings = settings._replace(**{field: value})  # type: ignore[arg-type]
+    return settings

@@ -1,0 +1,1 @@
+"""Cards, dice, chips, felt and lettering."""

@@ -1,0 +1,155 @@
+"""The blackjack table."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from dicehall.games.cards.blackjack import (
+    DEALER,
+    DEALER_STANDS,
+    VARIANTS,
+    BlackjackRound,
+    Hand,
+    Move,
+)
+from dicehall.games.cards.deck import Card
+from dicehall.games.money import odds_text
+from dicehall.tui import palette
+from dicehall.tui.casino.art.cards import card_size
+from dicehall.tui.casino.art.felt import BLACK, draw_felt, draw_plaque, draw_spot, printed
+from dicehall.tui.casino.cards.dealing import (
+    BEAT,
+    NEVER,
+    SLIDE,
+    TURN,
+    CardScene,
+    Dealt,
+    Place,
+    draw_hand,
+    draw_motto,
+    draw_shoe,
+    face_up,
+    seen,
+)
+from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.page import Key
+from dicehall.tui.casino.scene import net_colour
+from dicehall.tui.casino.table import Table
+
+_MOVES = {
+    Move.HIT: ("h", "Hit"),
+    Move.STAND: ("s", "Stand"),
+    Move.DOUBLE: ("d", "Double"),
+    Move.SPLIT: ("p", "Split"),
+}
+_HOLE = 3
+_DEALER_THINKS = 0.3
+_MARGIN = 14
+
+
+def _total_text(cards: Sequence[Card], *, natural: bool) -> str:
+    hand = Hand()
+    for card in cards:
+        hand.add(card)
+    if natural and hand.total == 21 and len(cards) == 2:
+        return "Blackjack"
+    if hand.total > 21:
+        return f"{hand.total} bust"
+    return f"soft {hand.total}" if hand.soft and hand.total < 21 else str(hand.total)
+
+
+class BlackjackScene(CardScene[BlackjackRound]):
+    def hands(self, played: BlackjackRound) -> Sequence[Sequence[Dealt]]:
+        """The player's hands, then the dealer's."""
+        owners = [*played.hands, played.dealer]
+        hands: list[list[Dealt]] = [[] for _ in owners]
+        clock, hole_turns = 0.0, NEVER
+        for number, owner in enumerate(played.dealt_to):
+            if owner == DEALER and number > _HOLE:
+                if hole_turns == NEVER:
+                    hole_turns = clock + _DEALER_THINKS
+                    clock = hole_turns + TURN
+                clock += _DEALER_THINKS
+            hands[owner].append(face_up(owners[owner].cards[len(hands[owner])], clock))
+            clock += SLIDE if number == _HOLE else BEAT
+        if played.finished and hole_turns == NEVER:
+            hole_turns = clock + _DEALER_THINKS
+        hands[DEALER][1] = hands[DEALER][1]._replace(turns=hole_turns)
+        return hands
+
+    def draw(self, grid: Grid, played: BlackjackRound | None, time: float) -> None:
+        felt = draw_felt(grid)
+        size = card_size(felt.width - 2 * _MARGIN, felt.height - 2, 2, 2)
+        spare = max(felt.height - 2 * size.height - 2, 0)
+        top = spare // 4
+        bottom = felt.height - size.height - 1 - spare // 6
+        odds = odds_text(self.game.pays.blackjack).replace(":", " TO ")
+        if spare:
+            motto = f"BLACKJACK PAYS {odds} · DEALER STANDS ON ALL {DEALER_STANDS}s"
+            draw_motto(felt, (top + size.height + bottom) // 2, motto, printed())
+        draw_shoe(felt)
+        *hands, dealer = self.hands(played) if played else ((), ())
+        over = self.over(played, time)
+        stake = sum(hand.stake for hand in played.hands) if played else 0
+        spot = felt.part(1, bottom + max(size.height - 6, 0), _MARGIN - 1, min(size.height + 1, 7))
+        if played and over:
+            draw_spot(spot, "BET", played.returned, printed(), lit=played.net > 0)
+        else:
+            draw_spot(spot, "BET", stake, printed())
+
+        width = felt.width - 2 * _MARGIN
+        place = Place(_MARGIN, top, width)
+        draw_hand(felt, place, dealer, size, time, outline=printed())
+        shown = seen(dealer, time)
+        label = f"Dealer {_total_text(shown, natural=True)}" if shown else "Dealer"
+        draw_plaque(felt, place.centre, top + size.height, label)
+
+        if len(hands) > 1:
+            width = (felt.width - _MARGIN) // 2 - 1
+        for at, cards in enumerate(hands):
+            place = Place(_MARGIN + at * (width + 1), bottom, width)
+            draw_hand(felt, place, cards, size, time, outline=printed())
+            if played and (shown := seen(cards, time)):
+                hand, ink, paper = played.hands[at], palette.IVORY, BLACK
+                label = _total_text(shown, natural=len(hands) == 1)
+                if over:
+                    ink, paper = BLACK, net_colour(hand.returned - hand.stake)
+                elif len(hands) > 1 and hand is played.hand and time >= self.duration(played):
+                    ink, paper, label = BLACK, palette.GOLD, f"▶ {label}"
+                draw_plaque(felt, place.centre, bottom + size.height, label, ink, paper)
+
+    def verdict(self, played: BlackjackRound) -> str:
+        natural = len(played.hands) == 1
+        ours = " and ".join(_total_text(hand.cards, natural=natural) for hand in played.hands)
+        if all(hand.total > 21 for hand in played.hands):
+            return ours
+        theirs = _total_text(played.dealer.cards, natural=True)
+        return f"{ours} against {theirs}".replace("soft ", "")
+
+
+class BlackjackTable(Table[BlackjackRound]):
+    again = "Deal again"
+    kind = "single-deck"
+
+    def bet_keys(self) -> Sequence[Key]:
+        other = next(kind for kind in VARIANTS if kind != self.kind)
+        return [
+            Key("b", "Bet", partial(self.ask_stake, self.kind)),
+            Key("t", f"To the {self.game.label(other).lower()}", partial(self._change_to, other)),
+        ]
+
+    def move_keys(self, played: BlackjackRound) -> Sequence[Key]:
+        return self.action_keys(played, _MOVES)
+
+    def prompt(self) -> str:
+        if self.deciding:
+            return super().prompt()
+        splitting = "split any pair once" if VARIANTS[self.kind].splits else "no splitting"
+        return f"{self.game.label(self.kind)}, {splitting}. Place your bet"
+
+    def _change_to(self, kind: str) -> None:
+        self.kind, self.playback = kind, None
+        self.title = f"{self.game.title}: {self.game.label(kind).lower()}"
+        self.last_bets = tuple(bet._replace(kind=kind) for bet in self.last_bets)
+
+
+SCENE, TABLE = BlackjackScene, BlackjackTable

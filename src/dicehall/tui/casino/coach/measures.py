@@ -1,0 +1,38 @@
+"""How worths and costs are written and saved, in each of the coach's units."""
+
+from typing import NamedTuple
+
+from dicehall.games.money import CHIP
+from dicehall.games.perfect.advice import Unit
+
+# The save counts a cost in these parts of the figure that is shown.
+_SAVED_PARTS = 10_000
+
+
+class Measure(NamedTuple):
+    # What a worth means.
+    heading: str
+    # From a worth to the figure that is shown.
+    scale: float
+    worth_format: str
+    cost_format: str
+
+    def worth(self, worth: float) -> str:
+        return self.worth_format.format(worth * self.scale)
+
+    def cost(self, cost: float) -> str:
+        figure = cost * self.scale
+        return self.cost_format.format(f"{figure:,.2f}" if figure >= 0.005 else "under 0.01")
+
+    def to_saved(self, cost: float) -> int:
+        return round(cost * self.scale * _SAVED_PARTS)
+
+    def from_saved(self, saved: int) -> float:
+        return saved / self.scale / _SAVED_PARTS
+
+
+MEASURES = {
+    Unit.CHIPS: Measure("Average win in chips", 1 / CHIP, "{:+z,.2f}", "{} chips"),
+    Unit.WIN_CHANCE: Measure("Chance of winning", 100, "{:.2f}%", "{}% of a win"),
+    Unit.POINTS: Measure("Average final score", 1, "{:.2f}", "{} points"),
+}

@@ -1,0 +1,1 @@
+"""Menus, store, stats, ledger, options and rules."""

@@ -1,0 +1,243 @@
+"""The roulette table: the wheel on the left, the layout on the right."""
+
+import math
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from dicehall.games.game import Game
+from dicehall.games.money import chips_text, odds_text
+from dicehall.games.round import Bet, DrawnRound
+from dicehall.games.wheels.roulette import SPOTS, WHEEL, Spot, colour
+from dicehall.tui import palette
+from dicehall.tui.casino import advice, sounds
+from dicehall.tui.casino.art.felt import BLACK, WHITE, draw_felt, printed
+from dicehall.tui.casino.art.lettering import draw_banner
+from dicehall.tui.casino.casino import Casino
+from dicehall.tui.casino.dialogs import Picker
+from dicehall.tui.casino.grid import Grid, fit, mix
+from dicehall.tui.casino.motion import ease_out, progress
+from dicehall.tui.casino.page import Key
+from dicehall.tui.casino.scene import Cue, Scene
+from dicehall.tui.casino.table import Table
+from dicehall.tui.casino.wheels.disc import Ring, draw_disc, draw_label, point
+from dicehall.tui.casino.wheels.roulette_layout import (
+    EVEN_MONEY,
+    POCKET_COLOURS,
+    SITES,
+    Layout,
+    Site,
+    neighbour,
+)
+
+Spin = DrawnRound[int]
+
+_SPIN = 5.0
+_BALL_DROPS, _BALL_RESTS = 2.7, 4.2
+_BOUNCES = 4
+_COLOURS = tuple(POCKET_COLOURS[colour(pocket)] for pocket in WHEEL)
+_POCKETS = tuple(mix(each, BLACK, 0.45) for each in _COLOURS)
+_CONE = mix(palette.WOOD, palette.NIGHT, 0.15)
+
+
+def _stakes(bets: Iterable[Bet]) -> Counter[Spot]:
+    stakes: Counter[Spot] = Counter()
+    for bet in bets:
+        stakes[bet.pick] += bet.stake
+    return stakes
+
+
+def angles(pocket: int, time: float) -> tuple[float, float]:
+    """Of the zero and of the ball, worked back from the pocket stopping at the top, ball inside."""
+    to_turn = 1.6 * (1 - ease_out(progress(time, 0, _SPIN)))
+    to_run = 6.5 * (1 - ease_out(progress(time, 0, _BALL_RESTS), 2.2))
+    return -WHEEL.index(pocket) / len(WHEEL) - to_turn, to_run - to_turn
+
+
+class RouletteScene(Scene[Spin]):
+    def duration(self, played: Spin) -> float:
+        return _SPIN
+
+    def cues(self, played: Spin) -> Iterable[Cue]:
+        yield 0.0, sounds.whirr
+        for bounce in range(_BOUNCES):
+            yield _BALL_DROPS + (_BALL_RESTS - _BALL_DROPS) * (bounce + 0.5) / _BOUNCES, sounds.tick
+        yield _BALL_RESTS, sounds.knock
+
+    def verdict(self, played: Spin) -> str:
+        pocket = played.outcome
+        if not pocket:
+            return "Zero"
+        return f"{pocket} " + ", ".join(
+            kind
+            for kind in ("red", "black", "odd", "even", "low", "high")
+            if pocket in SPOTS[kind][0]
+        )
+
+    def areas(self, grid: Grid) -> tuple[Grid, Grid]:
+        """The square that the wheel fills, and the cloth beside it."""
+        pitch = 3 if grid.width < 105 else 4 if grid.width < 140 else 5 if grid.width < 156 else 6
+        radius = max(min(grid.height, (grid.width - 14 * pitch - 1 - 2 * (pitch - 3)) // 2), 1)
+        wheel = grid.part(0, (grid.height - radius) // 2, 2 * radius, radius)
+        return wheel, grid.part(2 * radius, 0, grid.width - 2 * radius, grid.height)
+
+    def cloth(self, grid: Grid) -> Grid:
+        # A narrow window has no columns to spare for the rail.
+        return grid.inset(2 if grid.width >= 105 else 0, 1)
+
+    def draw(self, grid: Grid, played: Spin | None, time: float) -> None:
+        cloth = self.cloth(grid)
+        draw_felt(grid.inset(0 if cloth.width < grid.width else -2, 0))
+        wheel, side = self.areas(cloth)
+        winner = played.outcome if played and time >= _SPIN else None
+        self._draw_wheel(wheel, played, time)
+        layout = Layout(side)
+        layout.draw(winner)
+        if played:
+            layout.draw_stakes(_stakes(played.bets), winner)
+
+    def _draw_wheel(self, grid: Grid, played: Spin | None, time: float) -> None:
+        radius = grid.height
+        rim = radius - max(1.2, radius * 0.11 if radius > 20 else 0)
+        numbers = rim - max(3.4, radius * 0.16)
+        pockets = numbers - max(2.4, radius * 0.13)
+
+        def ring_at(distance: float) -> Ring:
+            if distance >= rim:
+                return (palette.WOOD if distance > radius - 1.3 else mix(palette.WOOD, BLACK, 0.5),)
+            if distance >= pockets:
+                return _COLOURS if distance >= numbers else _POCKETS
+            return (printed(palette.WOOD) if distance >= pockets - 0.9 else _CONE,)
+
+        zero, ball = angles(played.outcome, time) if played else (0.0, 0.0)
+        draw_disc(grid, radius, zero - 0.5 / len(WHEEL), ring_at)
+        for place, pocket in enumerate(WHEEL if radius >= 16 else ()):
+            at = point(radius, (rim + numbers) / 2, zero + place / len(WHEEL))
+            draw_label(grid, at, str(pocket), WHITE, _COLOURS[place])
+        if played and time >= _SPIN:
+            hub = grid.middle(2 * round(pockets * 0.55), round(pockets * 0.5) * 2 - radius % 2)
+            hub = hub.middle(hub.width, max(hub.height * 3 // 4, 3))
+            hub.fill(POCKET_COLOURS[colour(played.outcome)])
+            draw_banner(hub.inset(1, 0), str(played.outcome), WHITE, 2)
+        else:
+            self._draw_turret(grid, pockets * 0.6, zero)
+        if played:
+            fall = progress(time, _BALL_DROPS, _BALL_RESTS - _BALL_DROPS)
+            height = abs(math.cos(fall * math.pi * (_BOUNCES + 0.5))) * (1 - fall)
+            rest = (pockets + numbers) / 2
+            x, y = point(radius, rest + (radius - 1.2 - rest) * height, ball)
+            grid.pixels(round(x - 1), round(y - 1), [[WHITE] * 2] * 2)
+
+    def _draw_turret(self, grid: Grid, reach: float, turned: float) -> None:
+        radius = grid.height
+        for arm in range(4):
+            for step in range(round(2 * reach)):
+                x, y = point(radius, step / 2, turned + arm / 4)
+                grid.pixel(int(x), int(y), palette.GOLD)
+        grid.pixels(radius - 2, radius - 2, [[palette.GOLD] * 4] * 4)
+
+
+class RouletteTable(Table[Spin]):
+    """Chips on the layout stay in the wallet until the spin."""
+
+    again = "Spin again"
+    scene: RouletteScene
+
+    def __init__(self, casino: Casino, game: Game[Spin]) -> None:
+        super().__init__(casino, game)
+        self.cursor = SITES[frozenset({17})]
+        self.laid: list[Bet] = []
+        self.recent: deque[int] = deque(maxlen=20)
+
+    def bet_keys(self) -> Sequence[Key]:
+        arrows = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+        keys = [
+            *(
+                Key(name, "Move" * (name == "up"), partial(self._move, *way), "←↑↓→")
+                for name, way in arrows.items()
+            ),
+            Key("enter", "Lay a chip", partial(self._lay, self.cursor)),
+            Key("s", f"Chip size ({chips_text(self.stake)})", self._ask_chip_size),
+            Key("n", "Number", self._ask_number),
+            *(
+                Key(kind[0], kind.capitalize(), partial(self._lay, SITES[SPOTS[kind][0]]))
+                for kind in EVEN_MONEY
+            ),
+            *(
+                Key(str(n), "Dozen" * (n == 1), partial(self._lay, SITES[spot]), "1-3")
+                for n, spot in enumerate(SPOTS["dozen"], 1)
+            ),
+        ]
+        if self.laid:
+            keys += [Key("u backspace", "Undo", self.laid.pop), Key("space", "Spin", self._spin)]
+        return keys
+
+    def prompt(self) -> str:
+        if not self.laid:
+            return "Lay your chips"
+        total, spots = chips_text(sum(bet.stake for bet in self.laid)), len(_stakes(self.laid))
+        return f"{total} on {spots} spot{'s' * (spots > 1)}. Space spins"
+
+    def rested(self, played: Spin) -> None:
+        super().rested(played)
+        self.recent.appendleft(played.outcome)
+
+    def draw_picture(self, grid: Grid) -> None:
+        super().draw_picture(grid)
+        _, side = self.scene.areas(self.scene.cloth(grid))
+        layout = Layout(side)
+        margin = (side.height - layout.grid.height) // 2
+        x = (side.width - layout.grid.width) // 2 + 1
+        for pocket in list(self.recent)[: (layout.grid.width - 1) // 5]:
+            paper = POCKET_COLOURS[colour(pocket)]
+            x = side.text(x, max(margin - 2, 0), f" {pocket:2} ", WHITE, paper, bold=True) + 1
+        if self.animating:
+            return
+        stakes = _stakes(self.laid)
+        layout.draw_stakes(stakes)
+        layout.draw_cursor(self.cursor)
+        layout.on_click(self._lay)
+        site, y = self.cursor, margin + layout.grid.height
+        about = f"{site.name} wins {odds_text(self.scene.game.pays[site.kind])}"
+        if stakes[site.numbers]:
+            about += f" · {chips_text(stakes[site.numbers])} on it"
+        side.centre(y, fit(about, side.width), palette.GOLD, bold=True)
+        side.centre(y + 1, fit(advice.return_text(self.game, site.kind), side.width), printed())
+
+    def _move(self, across: int, down: int) -> None:
+        self.cursor = neighbour(self.cursor, across, down)
+
+    def _ask_chip_size(self) -> None:
+        self.pick_stake(
+            "Chip size", lambda _: None, advice.return_text(self.game, self.cursor.kind)
+        )
+
+    def _ask_number(self) -> None:
+        def chosen(number: int) -> None:
+            self._lay(SITES[frozenset({number})])
+
+        number = min(self.cursor.numbers)
+        self.casino.open(Picker(self.casino, "Straight up on", number, 0, 36, chosen, step=1))
+
+    def _lay(self, site: Site) -> None:
+        """A full chip, or whatever the wallet has left."""
+        laid, least = sum(bet.stake for bet in self.laid), self.game.least_stake
+
+        def lay() -> None:
+            left = (self.player.chips - laid) // least * least
+            self.laid.append(Bet(site.kind, min(self.stake, left), site.numbers))
+            self.cursor, self.playback = site, None
+            self.casino.play(sounds.chips)
+
+        if laid and not self.player.could_raise(laid + least):
+            self.remark = [("All your chips are on the layout", palette.GOLD)]
+        else:
+            self.with_funds(laid + least, lay)
+
+    def _spin(self) -> None:
+        stakes = _stakes(self.laid)
+        self.laid.clear()
+        self.place(tuple(Bet(SITES[spot].kind, stake, spot) for spot, stake in stakes.items()))
+
+
+SCENE, TABLE = RouletteScene, RouletteTable

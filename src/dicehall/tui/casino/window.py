@@ -1,0 +1,187 @@
+"""The casino in a terminal. Textual brings keys, the mouse and resizes; we hand it changed rows."""
+
+import asyncio
+import time
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dicehall.player.items import GOLD
+from dicehall.sound.speaker import Sound, Speaker
+from dicehall.tui.app import HallApp
+from dicehall.tui.casino.casino import Casino
+from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.page import FRAME
+
+# After a stall, an animation goes on from about where it was.
+_LONGEST_STALL = 0.25
+
+
+@lru_cache(maxsize=8192)
+def _style(ink: str, paper: str, colour: bool) -> Style:
+    def shade(hex_colour: str) -> str:
+        red, green, blue = bytes.fromhex(hex_colour[1:])
+        return (
+            hex_colour if colour else "#" + f"{(77 * red + 150 * green + 29 * blue) >> 8:02x}" * 3
+        )
+
+    return Style(color=shade(ink[-7:]), bgcolor=shade(paper), bold=ink.startswith("bold"))
+
+
+def _strip(grid: Grid, y: int, colour: bool) -> Strip:
+    segments, start, chars = [], 0, grid.chars[y]
+    for (ink, paper), run in groupby(zip(grid.inks[y], grid.papers[y], strict=True)):
+        end = start + len(list(run))
+        segments.append(Segment("".join(chars[start:end]), _style(ink, paper, colour)))
+        start = end
+    return Strip(segments, grid.width)
+
+
+class _Due(Message):
+    """It is time for the next frame."""
+
+
+class CasinoView(Widget, can_focus=True):
+    DEFAULT_CSS = "CasinoView { width: 100%; height: 100%; }"
+
+    def __init__(self, casino: Casino) -> None:
+        super().__init__()
+        self.casino = casino
+        self.grid = Grid(0, 0)
+        self._strips: list[Strip] = []
+        self._colour = True
+        self._timer: asyncio.TimerHandle | None = None
+        self._ticked = self._next = time.monotonic()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips, blank = self._strips, Strip.blank(crop.width)
+        return [
+            strips[y].crop_extend(crop.x, crop.right, None) if y < len(strips) else blank
+            for y in crop.line_range
+        ]
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        event.prevent_default()
+        if event.key == "ctrl+q":
+            self.casino.muted = not self.casino.muted
+        elif not event.key.startswith(("left_", "right_")) or event.is_printable:
+            self._press(event.character if event.is_printable and event.character else event.key)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.casino.paste(event.text)
+        self.show()
+
+    def on_click(self, event: events.Click) -> None:
+        self._wake()
+        self.casino.click(event.x, event.y)
+        self.show()
+
+    def on_mouse_scroll_up(self) -> None:
+        self._press("up")
+
+    def on_mouse_scroll_down(self) -> None:
+        self._press("down")
+
+    def on_resize(self) -> None:
+        self._wake()
+        self.show()
+
+    def on__due(self) -> None:
+        self._timer = None
+        now = time.monotonic()
+        longest = (self.casino.pace() or 0) + _LONGEST_STALL
+        self.casino.tick(min(now - self._ticked, longest))
+        self._ticked = now
+        if self.casino.pace() == FRAME and getattr(self.app._driver, "lagging", False):
+            self._schedule()
+        else:
+            self.show()
+
+    def on_unmount(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+
+    def show(self) -> None:
+        if self.casino.closed:
+            self.app.exit()
+            return
+        old, grid = self.grid, self.casino.frame(*self.size)
+        colour = self.casino.player.settings.colour and not self.app.no_color
+        self.grid = grid
+        if (old.width, old.height, self._colour) != (grid.width, grid.height, colour):
+            self._colour = colour
+            self._strips = [_strip(grid, y, colour) for y in range(grid.height)]
+            self.refresh()
+        else:
+            for y in range(grid.height):
+                before = old.chars[y], old.inks[y], old.papers[y]
+                if before != (grid.chars[y], grid.inks[y], grid.papers[y]):
+                    self._strips[y] = _strip(grid, y, colour)
+                    self.refresh(Region(0, y, grid.width, 1))
+        self._schedule()
+
+    def _press(self, key: str) -> None:
+        self._wake()
+        self.casino.press(key)
+        self.show()
+
+    def _wake(self) -> None:
+        """Time spent waiting for a key is no part of the animation that the key starts."""
+        if self.casino.closed or self.casino.pages[-1].pace() is None:
+            self._ticked = time.monotonic()
+
+    def _schedule(self) -> None:
+        pace, now = self.casino.pace(), time.monotonic()
+        if self._timer is not None:
+            if pace is not None and self._next <= now + pace:
+                return
+            self._timer.cancel()
+            self._timer = None
+        if pace is not None:
+            # Counting from when the last frame was due keeps drawing time out of the frame rate.
+            self._next = min(max(self._next + pace, now + pace / 8), now + pace)
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(self._next - now, self.post_message, _Due())
+
+
+class CasinoApp(HallApp[None]):
+    TITLE = "dicehall casino"
+
+    def __init__(self, casino: Casino, graphics: Any = None) -> None:
+        """`graphics` is what the arena may draw with, probed before the app starts."""
+        super().__init__()
+        self.casino = casino
+        self._graphics = graphics
+        self._speaker = Speaker()
+        casino.window = self
+
+    def compose(self) -> ComposeResult:
+        yield CasinoView(self.casino)
+
+    def play(self, sound: Sound) -> None:
+        self._speaker.play(sound)
+
+    def open_arena(self, roll: Any = None) -> None:
+        from dicehall.tui.arena.screen import ArenaScreen
+
+        player = self.casino.player
+        self._speaker.muted = self.casino.muted or not player.settings.sound
+        gold = bool(player.owned(GOLD))
+        arena = ArenaScreen(roll=roll, speaker=self._speaker, gold=gold, graphics=self._graphics)
+        self.push_screen(arena, lambda _: setattr(self._speaker, "muted", False))
+
+    def before_exit(self) -> None:
+        try:
+            self.casino.close()
+        finally:
+            self._speaker.close()
