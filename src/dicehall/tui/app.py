@@ -10,6 +10,7 @@ from typing import Any, ClassVar, TypeVar
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
+from textual.signal import Signal
 from textual.theme import Theme
 
 from dicehall.tui import palette
@@ -72,6 +73,8 @@ class HallApp(App[Result], inherit_bindings=False):
         self.theme = THEME.name
         self.interrupted = False
         """True if Ctrl-C, a signal or the end of input ended the app: open nothing after it."""
+        self.winding_up = Signal[None](self, "winding-up")
+        """Published just before `before_exit`, for widgets that have drawn outside Textual."""
         self._wound_up = False
 
     def before_exit(self) -> None:
@@ -118,4 +121,5 @@ class HallApp(App[Result], inherit_bindings=False):
     def _wind_up(self) -> None:
         if not self._wound_up:
             self._wound_up = True
+            self.winding_up.publish(None)
             self.before_exit()

@@ -1,6 +1,7 @@
 """Textual's Unix driver, made to outlive its terminal and to notice a slow one."""
 
 import os
+import re
 import select
 import sys
 import time
@@ -18,6 +19,9 @@ PATIENCE = 2.0
 """Seconds to wait, when leaving, for a terminal that takes or answers nothing."""
 TOLERATED_LAG = 0.1
 """Seconds by which the picture may trail the link's own round trip."""
+
+# Answers to the graphics probe that came after it had given up. They are not keys.
+_LATE_ANSWER = re.compile(r"\x1b(?:_G|P>\|)[^\x1b]*\x1b\\|\x1b\[(?:\?[\d;]*c|6;\d+;\d+t)")
 
 
 class InputEnded(Message):
@@ -89,7 +93,7 @@ class SteadyDriver(LinuxDriver):
     def process_message(self, message: Message) -> None:
         if not isinstance(message, events.CursorPosition):
             super().process_message(message)
-        elif self._asked:
+        elif message.y == 1 and self._asked:
             took = time.monotonic() - self._asked.popleft()
             self._round_trip = min(took, self._round_trip or took)
 
@@ -113,7 +117,7 @@ class SteadyDriver(LinuxDriver):
                 if not data:
                     self._input_ended = True
                     self.send_message(InputEnded())
-                elif text := decode(data):
+                elif text := _LATE_ANSWER.sub("", decode(data)):
                     for event in parser.feed(text):
                         self.process_message(event)
             for event in parser.tick():

@@ -1,0 +1,81 @@
+"""What marks a settled die: a glow for a top face or a one, sparks, and its value in print."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from dicehall.arena.picture.lettering import fitted
+from dicehall.arena.picture.materials import Colour
+from dicehall.arena.vectors import ramp
+
+TRIUMPH = (255, 214, 110)
+DISASTER = (255, 84, 70)
+STAGES = 24
+"""The steps of a flourish, of which the last one stays."""
+
+_SAMPLES = 128
+_SPARKS = 7
+
+
+@lru_cache(maxsize=2 * STAGES + 2)
+def halo(radius: int, stage: int) -> Image.Image:
+    """A mask centred on a die of this radius: a ring spreads out and leaves a circle behind."""
+    progress = stage / STAGES
+    span = 1.7 if stage == STAGES else 2.3
+    axis = (np.arange(_SAMPLES, dtype=np.float32) + 0.5) * 2 * span / _SAMPLES - span
+    distance = np.hypot(axis[:, None], axis)
+    front = 0.8 + 1.25 * (1 - (1 - progress) ** 2.5)
+    ring = np.exp(-np.square((distance - front) / 0.09)) * (1 - progress) ** 1.3
+    circlet = np.exp(-np.square((distance - 1.3) / 0.04)) * ramp(progress, 0.15, 0.6)
+    glow = 0.8 * circlet + 0.3 * ramp(distance, 1.65, 1.0) * min(1, 5 * progress) * (2 - progress)
+    mask = Image.fromarray((255 * np.minimum(0.9 * ring + glow, 1)).astype(np.uint8))
+    side = 2 * max(1, round(span * radius))
+    return mask.resize((side, side), Image.Resampling.BILINEAR)
+
+
+def sparks(radius: float, stage: int) -> list[tuple[Image.Image, float, float]]:
+    """Masks of stars that fly off a die, with their offsets from its centre."""
+    progress = stage / STAGES
+    flown = radius * (0.6 + 1.2 * (1 - (1 - progress) ** 3))
+    stars = []
+    for index in range(_SPARKS):
+        angle, vigour = 2.4 * index + 0.5, 0.7 + 0.3 * math.cos(5 * index)
+        size = round(radius * 0.5 * vigour * math.sin(math.pi * progress**0.6))
+        if size > 1:
+            reach = flown * (0.7 + 0.3 * vigour)
+            stars.append((_star(size), reach * math.cos(angle), reach * math.sin(angle)))
+    return stars
+
+
+@lru_cache(maxsize=64)
+def _star(size: int) -> Image.Image:
+    axis = np.abs(np.arange(2 * size) + 0.5 - size) / size
+    shape = np.sqrt(axis[:, None]) + np.sqrt(axis)
+    return Image.fromarray((255 * ramp(shape, 1.05, 0.6)).astype(np.uint8))
+
+
+@lru_cache(maxsize=128)
+def printed(text: str, height: int, most_width: int, ink: Colour, ground: Colour) -> Image.Image:
+    """Upright text, edged with a contrasting colour."""
+    mask = fitted(text, height, most_width)
+    margin = 2 + height // 5
+    sheet = Image.new("L", (mask.width + 2 * margin, mask.height + 2 * margin))
+    sheet.paste(mask, (margin, margin))
+    image = Image.new("RGBA", sheet.size, ground)
+    image.paste((*ink, 255), mask=sheet)
+    edge = sheet.filter(ImageFilter.GaussianBlur(margin / 2.6)).point(lambda v: min(255, 4 * v))
+    image.putalpha(edge)
+    return image
+
+
+@lru_cache(maxsize=32)
+def tag(text: str, height: int) -> Image.Image:
+    """A small dark plate with light text."""
+    mask = fitted(text, 2 * height, 20 * height)
+    plate = Image.new("RGBA", (mask.width + 2 * height, mask.height + 2 * height))
+    box = (0, 0, plate.width - 1, plate.height - 1)
+    ImageDraw.Draw(plate).rounded_rectangle(box, height, (20, 16, 13, 235))
+    plate.paste((243, 234, 214, 255), (height, height), mask)
+    return plate.reduce(2)

@@ -1,0 +1,108 @@
+"""What is on the table at one moment, in terms that any size of picture can draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dicehall.arena import cup
+from dicehall.arena.cup import CupPose
+from dicehall.arena.pieces import Piece
+from dicehall.arena.stage import Tray
+from dicehall.arena.throw import Throw
+from dicehall.arena.vectors import Array, matrices, ramp
+from dicehall.arena.world import STEPS_PER_SECOND
+
+FLOURISH_SECONDS = 0.8
+_MARK_SECONDS = 0.2
+_DIM_SECONDS = 0.35
+_MOST_IN_CUP = 7
+
+
+@dataclass(frozen=True, slots=True)
+class DieView:
+    piece: Piece
+    position: Array
+    rotation: Array
+    size: float
+    quarter_turns: int = 0
+    opacity: float = 1.0
+    rested: float | None = None
+    """Seconds since it came to rest, up to FLOURISH_SECONDS; None while it moves."""
+    dimmed: float = 0.0
+
+    @property
+    def marked(self) -> float:
+        """How far the top face has been picked out from the others, from 0 to 1."""
+        return 0.0 if self.rested is None else min(1.0, self.rested / _MARK_SECONDS)
+
+
+@dataclass(frozen=True)
+class Scene:
+    tray: Tray
+    dice: Sequence[DieView] = ()
+    cup: CupPose | None = None
+
+
+def curtain(throw: Throw) -> float:
+    """The time after which the scene of a throw no longer changes."""
+    return throw.duration + FLOURISH_SECONDS + 0.01
+
+
+def thrown(throw: Throw, time: float) -> Scene:
+    positions, rotations = throw.poses_at(time)
+    seen_for = time - throw.entrances
+    rested = time - throw.motion.rests / STEPS_PER_SECOND
+    dimmed = float(ramp(time - throw.duration, 0.1, 0.1 + _DIM_SECONDS))
+    sizes = np.full(len(positions), throw.die_size)
+    if throw.poured:  # Large dice are shown smaller in the cup, and grow as they leave it.
+        small = np.array([not piece.after for piece in throw.pieces]) * max(
+            0, 1 - 0.14 / throw.die_size
+        )
+        sizes *= 1 - small * ramp(seen_for, 0.17, 0.0)
+    dice = [
+        DieView(
+            piece,
+            positions[index],
+            rotations[index],
+            float(sizes[index]),
+            throw.quarter_turns[index],
+            opacity=min(1.0, seen_for[index] / (0.12 if piece.after else 0.03)),
+            rested=None if rested[index] < 0 else min(float(rested[index]), FLOURISH_SECONDS),
+            dimmed=0.0 if piece.kept else dimmed,
+        )
+        for index, piece in enumerate(throw.pieces)
+        if seen_for[index] > 0
+    ]
+    if not throw.poured:
+        return Scene(throw.tray, dice)
+    poured = [i for i, piece in enumerate(throw.pieces) if not piece.after]
+    emptied = throw.entrances[poured].max(initial=0) + 0.15
+    return Scene(throw.tray, dice, cup.pouring(throw.tray, time, emptied))
+
+
+def set_down(throw: Throw, time: float) -> Scene:
+    """The end of a throw without its flight: every die lies still and readable from the start."""
+    rested = min(max(time, _MARK_SECONDS), FLOURISH_SECONDS)
+    final = thrown(throw, curtain(throw))
+    return Scene(throw.tray, [replace(die, rested=rested) for die in final.dice])
+
+
+def shaken(tray: Tray, pieces: Sequence[Piece], time: float) -> Scene:
+    """The cup in the hand, with some of the dice rattling round inside."""
+    pose = cup.shaking(tray, time)
+    inside = [piece for piece in pieces if not piece.after]
+    inside = inside[:: max(1, len(inside) // _MOST_IN_CUP)][:_MOST_IN_CUP]
+    size = min(0.19, 0.24 / max(len(inside), 1) ** 0.4)
+    slot = np.arange(len(inside))
+    phase = np.pi * cup.STROKES_PER_SECOND * time
+    around = slot * 2 * np.pi / max(len(inside), 1) + 0.45 * phase + 0.4 * np.sin(phase + slot)
+    out = (0.29 - size) * (0.85 + 0.15 * np.sin(2 * phase + 2 * slot))
+    up = 0.06 + 0.1 * np.sin(phase + 2.4 * slot)
+    local = np.stack([out * np.cos(around), out * np.sin(around), up], 1)
+    turns = matrices(
+        np.sin(np.outer(1 + slot / 9, [4.1, 5.3, 6.7, 3.2]) * time + slot[:, None] + 1)
+    )
+    positions = pose.centre + local @ pose.rotation.T
+    dice = [DieView(piece, positions[i], turns[i], size) for i, piece in enumerate(inside)]
+    return Scene(tray, dice, pose)

@@ -1,0 +1,33 @@
+"""The arena as a program of its own."""
+
+from dicehall.sound.speaker import Speaker
+from dicehall.tui.app import HallApp
+from dicehall.tui.arena.roller import RollerScreen
+from dicehall.tui.arena.session import Session
+from dicehall.tui.canvas.probe import Graphics
+
+
+class ArenaApp(HallApp[bool]):
+    """Its result is whether the player asked for the casino."""
+
+    TITLE = "dicehall"
+
+    def __init__(
+        self, session: Session, speaker: Speaker, graphics: Graphics, *, gold: bool = False
+    ) -> None:
+        super().__init__()
+        self.session, self.speaker = session, speaker
+        self._graphics, self._gold = graphics, gold
+
+    def on_mount(self) -> None:
+        self.push_screen(
+            RollerScreen(
+                self.session, speaker=self.speaker, gold=self._gold, graphics=self._graphics
+            )
+        )
+
+    def on_roller_screen_left(self, message: RollerScreen.Left) -> None:
+        self.exit(message.for_casino)
+
+    def before_exit(self) -> None:
+        self.speaker.close()
