@@ -124,7 +124,7 @@ def _answer(
 ) -> Roll | None:
     """Print what was asked about one expression, and return its last roll."""
     if options.expected_value:
-        from dicehall.chance.report import expectation
+        from dicehall.chance.expectation import expectation
 
         print(expectation(parsed))
         return None

@@ -1,0 +1,171 @@
+"""Many rolls at once in numpy, for expressions whose exact odds are out of reach."""
+
+from functools import reduce
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicehall.chance.faces import faces_of, uniform_step
+from dicehall.chance.weights import Weights
+from dicehall.dice.limits import Survey
+from dicehall.dice.points import FaceSet
+from dicehall.dice.rules import EXPLOSION_CAP, OPERATIONS, explosion_cap, kept_ranks, rules_of
+from dicehall.dice.tree import Call, Dice, Negate, Node, Number, Product, Sum, walk
+
+MOST_SAMPLES = 1_000_000
+FEWEST_SAMPLES = 100
+# Dice drawn and operations done, over all samples.
+WORK = 40_000_000
+_WORK_PER_BATCH = 4_000_000
+_BEYOND_ANY_VALUE = 2**62
+
+Ints: TypeAlias = NDArray[np.int64]
+
+
+def sample(tree: Node, samples: int | None = None) -> Weights:
+    """How often each total came up. The stream is fixed, so a question always has one answer."""
+    work = int(Survey(tree).expected_dice) + sum(1 for _ in walk(tree))
+    if samples is None:
+        samples = max(FEWEST_SAMPLES, min(MOST_SAMPLES, WORK // work // 100 * 100))
+    batch = max(1, _WORK_PER_BATCH // work)
+    sampler = _Sampler()
+    totals = [sampler.roll(tree, min(batch, samples - done)) for done in range(0, samples, batch)]
+    values, counts = np.unique(np.concatenate(totals), return_counts=True)
+    return Weights.of(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
+class _Sampler:
+    def __init__(self) -> None:
+        self._rng = np.random.default_rng(0)
+        self._pools: dict[Dice, _PoolSampler] = {}
+
+    def roll(self, node: Node, size: int) -> Ints:
+        match node:
+            case Number():
+                return np.full(size, node.value, np.int64)
+            case Negate():
+                return -self.roll(node.operand, size)
+            case Sum():
+                return reduce(np.add, (self.roll(term, size) for term in node.terms))
+            case Product():
+                total = self.roll(node.first, size)
+                for operator, factor in node.steps:
+                    total = OPERATIONS[operator](total, self.roll(factor, size))  # type: ignore[arg-type, assignment]
+                return total
+            case Call(function="abs"):
+                return np.abs(self.roll(node.arguments[0], size))
+            case Call():
+                pick = np.minimum if node.function == "min" else np.maximum
+                return reduce(pick, (self.roll(argument, size) for argument in node.arguments))
+            case Dice():
+                if node not in self._pools:
+                    self._pools[node] = _PoolSampler(node, self._rng)
+                return self._pools[node].roll(self.roll(node.quantity, size))
+
+
+class _PoolSampler:
+    """Holds the dice of all samples in one array, beside the sample that owns each."""
+
+    def __init__(self, term: Dice, rng: np.random.Generator) -> None:
+        self._term, self._rules, self._rng = term, rules_of(term), rng
+        faces = dict(sorted(faces_of(self._rules).items()))
+        self._values = np.array(list(faces), np.int64)
+        self._cumulative = None if uniform_step(faces) else np.cumsum(list(faces.values()))
+
+    def roll(self, quantities: Ints) -> Ints:
+        term, rules = self._term, self._rules
+        owners = np.repeat(np.arange(len(quantities)), quantities)
+        values = self._draw(len(owners))
+        if term.explosion == "!":
+            owners, values = self._explode(owners, values, quantities)
+        elif term.is_wild:
+            owners, values = self._go_wild(owners, values, quantities)
+        elif term.explosion:
+            owners, values = self._chain(owners, values)
+        if term.keeps:
+            owners, values = self._keep(owners, values, len(quantities))
+        if term.successes:
+            values = _among(values, rules.successes) - _among(values, rules.failures)
+        totals = np.zeros(len(quantities), np.int64)
+        np.add.at(totals, owners, values)
+        return totals
+
+    def _draw(self, size: int) -> Ints:
+        if self._cumulative is None:
+            return self._values[self._rng.integers(len(self._values), size=size)]
+        tickets = self._rng.integers(self._cumulative[-1], size=size)
+        return self._values[np.searchsorted(self._cumulative, tickets, side="right")]
+
+    def _booms(self, values: Ints) -> NDArray[np.bool_]:
+        return _among(values, self._rules.explodes).astype(bool)
+
+    def _explode(self, owners: Ints, values: Ints, quantities: Ints) -> tuple[Ints, Ints]:
+        allowance: Ints = explosion_cap(quantities)  # type: ignore[arg-type, assignment]
+        batches = [(owners, values)]
+        while len(owners):
+            exploding, wanted = np.unique(owners[self._booms(values)], return_counts=True)
+            granted = np.minimum(wanted, allowance[exploding])
+            allowance[exploding] -= granted
+            owners = np.repeat(exploding, granted)
+            values = self._draw(len(owners))
+            batches.append((owners, values))
+        return _joined(batches)
+
+    def _chain(self, owners: Ints, values: Ints) -> tuple[Ints, Ints]:
+        batches = [(owners, values)]
+        roots = np.flatnonzero(self._booms(values))
+        for _ in range(EXPLOSION_CAP):
+            extra = self._draw(len(roots))
+            if self._term.explosion == "!!":
+                values[roots] += extra
+            else:
+                batches.append((owners[roots], extra - 1))
+            roots = roots[self._booms(extra)]
+            if not len(roots):
+                break
+        return _joined(batches)
+
+    def _go_wild(self, owners: Ints, values: Ints, quantities: Ints) -> tuple[Ints, Ints]:
+        batches = [(owners, values)]
+        rolling = np.flatnonzero(quantities)
+        sizes = quantities[rolling]
+        for _ in range(EXPLOSION_CAP):
+            rolling = rolling[self._booms(values[np.cumsum(sizes) - sizes])]
+            if not len(rolling):
+                break
+            sizes = quantities[rolling] if self._term.explosion == "wild" else np.ones_like(rolling)
+            owners = np.repeat(rolling, sizes)
+            values = self._draw(len(owners))
+            batches.append((owners, values))
+        return _joined(batches)
+
+    def _keep(self, owners: Ints, values: Ints, samples: int) -> tuple[Ints, Ints]:
+        if not len(values):
+            return owners, values
+        low = int(values.min())
+        width = int(values.max()) - low + 1
+        if width * samples < _BEYOND_ANY_VALUE:
+            # Sorting one key is several times as fast as sorting by two.
+            owners, values = np.divmod(np.sort(owners * width + (values - low)), width)
+            values += low
+        else:
+            order = np.lexsort((values, owners))
+            owners, values = owners[order], values[order]
+        sizes = np.bincount(owners, minlength=samples)
+        distinct, which = np.unique(sizes, return_inverse=True)
+        windows = np.array([kept_ranks(self._term.keeps, size) for size in distinct.tolist()])
+        starts, stops = (windows[which] + (np.cumsum(sizes) - sizes)[:, None]).T
+        places = np.arange(len(values))
+        kept = (places >= starts[owners]) & (places < stops[owners])
+        return owners[kept], values[kept]
+
+
+def _among(values: Ints, faces: FaceSet) -> Ints:
+    edges = [max(-_BEYOND_ANY_VALUE, min(edge, _BEYOND_ANY_VALUE)) for edge in faces.edges]
+    return np.searchsorted(np.array(edges, np.int64), values, side="right") & 1
+
+
+def _joined(batches: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
+    owners, values = zip(*batches, strict=True)
+    return np.concatenate(owners), np.concatenate(values)

@@ -1,0 +1,96 @@
+"""The sum of some ranks of a pool of like dice: the highest, the lowest or a middle stretch."""
+
+from typing import NamedTuple
+
+from dicehall.chance import uniform
+from dicehall.chance.faces import Faces, Score, merged, scored, uniform_step
+from dicehall.chance.plan import CALL, LOOP, Plan, Shape
+from dicehall.chance.sums import blend_seconds, plan_sum
+from dicehall.chance.sweep import Group, plan_sweep
+from dicehall.chance.weights import NOTHING, Weights, blend
+
+
+class Band(NamedTuple):
+    """Neighbouring values that score alike, so that their order among themselves is moot."""
+
+    score: int
+    weight: int
+
+
+def plan_window(faces: Faces, score: Score, dice: int, start: int, stop: int) -> Plan:
+    """Ranks count from the lowest die; `start` is kept and `stop` is not."""
+    keep = stop - start
+    if keep == dice:
+        return plan_sum(scored(faces, score), dice)
+    if keep == 0 or len(faces) == 1:
+        return Plan.known({keep * score(next(iter(faces))): sum(faces.values()) ** dice})
+    bands = _bands(faces, score)
+    if start == 0:
+        return _plan_best(bands[::-1], dice, keep)
+    if stop == dice:
+        return _plan_best(bands, dice, keep)
+    ranked = {rank: band.weight for rank, band in enumerate(bands)}
+    return plan_sweep([Group(ranked, dice)], lambda rank: bands[rank].score, start, stop)
+
+
+def _bands(faces: Faces, score: Score) -> list[Band]:
+    bands: list[Band] = []
+    for value in sorted(faces):
+        weight = faces[value]
+        if bands and bands[-1].score == score(value):
+            weight += bands.pop().weight
+        bands.append(Band(score(value), weight))
+    return bands
+
+
+def _plan_best(bands: list[Band], dice: int, keep: int) -> Plan:
+    """Keep the dice that fall in the last of `bands`."""
+    scores = merged(bands)
+    one = Shape.of(scores)
+    shape = one.repeated(keep)._replace(bits=one.bits * dice)
+    # Two large powers, and then a few small multiplications for each die kept.
+    ways_seconds = CALL + shape.bits**1.5 * 1e-10 + keep * (3 * LOOP + shape.bits * 1e-9)
+    in_order = [band.score for band in bands]
+    direction = 1 if in_order == sorted(scores) else -1 if in_order[::-1] == sorted(scores) else 0
+    step = direction * uniform_step(scores)
+    # One small multiplication for each face and each pair of kept dice.
+    uniform_seconds = len(bands) * keep**2 * (LOOP / 2 + shape.bits * (1 + keep / 60) * 1.2e-10)
+    # Below the top band the polynomials shrink, on average to half.
+    general_seconds = len(bands) * (blend_seconds(keep, shape) / 2 + 2 * shape.pass_seconds)
+    if keep == 1:
+        general_seconds = 0
+    base = len(bands) * ways_seconds + shape.listing_seconds
+    if step and keep > 1 and uniform_seconds < general_seconds:
+        return Plan(shape, base + uniform_seconds, lambda: _uniform_best(bands, step, dice, keep))
+    compute = _single_best if keep == 1 else _general_best
+    return Plan(shape, base + general_seconds, lambda: compute(bands, dice, keep))
+
+
+def _uniform_best(bands: list[Band], step: int, dice: int, keep: int) -> Weights:
+    weights = uniform.highest_weights(len(bands), dice, keep)
+    if step < 0:
+        weights.reverse()
+    low = min(bands[0].score, bands[-1].score) * keep
+    return Weights.run(low, abs(step), weights).weighted(bands[0].weight ** dice)
+
+
+def _single_best(bands: list[Band], dice: int, keep: int) -> Weights:
+    pairs, at_most, below = [], 0, 0
+    for score, weight in bands:
+        at_most += weight
+        ways = at_most**dice
+        pairs.append((score, ways - below))
+        below = ways
+    return Weights.of(merged(pairs))
+
+
+def _general_best(bands: list[Band], dice: int, keep: int) -> Weights:
+    """Condition on the band of the last kept die, and on how many dice lie above it."""
+    result, above = NOTHING, NOTHING
+    below = sum(band.weight for band in bands)
+    for score, weight in reversed(bands):
+        below -= weight
+        ways = uniform.threshold_ways(dice, keep, weight, below)
+        result += blend(ways, above, Weights.point(score)).shifted(score)
+        above += Weights.point(score, weight)
+    return result

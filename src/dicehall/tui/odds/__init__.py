@@ -1,0 +1,1 @@
+"""Odds on screen, computed where they cannot hold up a key or a frame."""
