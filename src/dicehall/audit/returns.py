@@ -4,7 +4,6 @@ They are read from returns.json, which `python -m dicehall.audit.publish` derive
 """
 
 import json
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -36,15 +35,6 @@ def true_return(key: str, bet: str, strategy: str | None = None) -> float:
         if each.bet == bet and strategy in (None, each.strategy):
             return each.value
     raise KeyError(f"no return is known for {bet!r} at {key} with strategy {strategy!r}")
-
-
-def expected_net(key: str, turnover: Mapping[str, int]) -> int | None:
-    """What sound play wins on average from the turnover on each kind of bet, if that is known."""
-    known = {each.bet for each in returns_of(key)}
-    if not known:
-        return None
-    priced = known.intersection(turnover)
-    return round(sum(turnover[bet] * (true_return(key, bet) - 1) for bet in priced))
 
 
 @cache

@@ -22,7 +22,7 @@ def print_findings(findings: Sequence[Finding]) -> None:
         border_style=palette.LINE,
     )
     table.add_column("Bet and strategy", overflow="fold")
-    for heading in ("Exact", "Played", "± 1 SE", "")[: 4 if rounds else 1]:
+    for heading in ("Exact", "Played", "Std err", "Check") if rounds else ("Exact", ""):
         table.add_column(heading, justify="right", no_wrap=True)
     for game, rows in groupby(findings, key=lambda finding: finding.game):
         table.add_row(Text(game.title, style=f"bold {palette.GOLD}"))
@@ -45,12 +45,11 @@ def _cells(finding: Finding) -> list[Text]:
         name.append(game.label(plan.bet)).append(f", {plan.strategy}", palette.MUTED)
     cells = [name, Text(f"{finding.exact_return:.4%}", style="bold")]
     if finding.rounds:
-        cells += [
-            Text(f"{finding.simulated_return:.2%}"),
-            Text(f"{finding.standard_error:.2%}", style=palette.MUTED),
-            Text("FAIL", f"bold {palette.LOSS}") if finding.fault else Text("ok", palette.WIN),
-        ]
-    return cells
+        cells.append(Text(f"{finding.simulated_return:.2%}"))
+        cells.append(Text(f"{finding.standard_error:.2%}", style=palette.MUTED))
+    if finding.fault:
+        return [*cells, Text("FAIL", f"bold {palette.LOSS}")]
+    return [*cells, Text("ok" if finding.rounds else "", palette.WIN)]
 
 
 def _summary(findings: Sequence[Finding]) -> list[Text]:

@@ -74,7 +74,10 @@ def bingo(game: bingo_rules.Bingo, plan: Plan, stake: int) -> Payouts:
 
 
 def mines(game: mines_rules.Mines, plan: Plan, stake: int) -> Payouts:
-    laid, turned = mines_rules.STRATEGIES[plan.strategy]
+    return cashing_out(game, *mines_rules.STRATEGIES[plan.strategy], stake)
+
+
+def cashing_out(game: mines_rules.Mines, laid: int, turned: int, stake: int) -> Payouts:
     tiles = len(mines_rules.TILES)
     safe = comb(tiles - turned, laid)
     prize = times(stake, mines_rules.price(laid, turned, game.share))

@@ -6,9 +6,8 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from dicehall.games.game import Attraction
-from dicehall.games.perfect.advice import Advice
+from dicehall.games.perfect.advice import Advice, Unit
 from dicehall.games.perfect.advisers import COACHES, adviser
-from dicehall.player.stats import GameStats, count_decision
 from dicehall.tui import palette
 from dicehall.tui.casino.coach.measures import MEASURES
 from dicehall.tui.casino.coach.panel import COACH_KEY, CoachPanel
@@ -44,7 +43,7 @@ def grade(table: "Table[Any]", action: Any) -> None:
     if choice is None or len(advice.choices) == 1:
         return
     cost, measure = advice.cost(choice), MEASURES[advice.unit]
-    count_decision(table.player.books, table.game.key, measure.to_saved(cost), mistake=cost > 0)
+    table.player.grade(table.game.key, measure.to_saved(cost), mistake=cost > 0)
     if cost:
         table.remark = [
             (f"✗ That cost {measure.cost(cost)}. ", palette.LOSS),
@@ -54,14 +53,10 @@ def grade(table: "Table[Any]", action: Any) -> None:
         table.remark = [("✓ Best move: ", palette.WIN), (choice.label, palette.IVORY)]
 
 
-def mistakes_text(game: Attraction, stats: GameStats) -> str:
-    """What the graded decisions came to, for Stats. Empty if there were none."""
-    if not stats.decisions or game.key not in COACHES:
-        return ""
-    made = f"{stats.mistakes:,} in {stats.decisions:,} decision{'s' * (stats.decisions != 1)}"
-    measure = MEASURES[COACHES[game.key].unit]
-    cost = measure.cost(measure.from_saved(stats.mistake_cost))
-    return f"{made}, costing {cost}" if stats.mistakes else made
+def cost_text(game: Attraction, cost: int) -> str:
+    """A saved cost of mistakes, in the unit that this game's decisions are graded in."""
+    measure = MEASURES[COACHES[game.key].unit if game.key in COACHES else Unit.CHIPS]
+    return measure.cost(measure.from_saved(cost))
 
 
 def _open_panel(table: "Table[Any]") -> None:

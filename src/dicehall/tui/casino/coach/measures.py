@@ -5,8 +5,8 @@ from typing import NamedTuple
 from dicehall.games.money import CHIP
 from dicehall.games.perfect.advice import Unit
 
-# The save counts a cost in these parts of the figure that is shown.
-_SAVED_PARTS = 10_000
+# The save counts a cost in hundredths of the figure that is shown, as it does chips.
+_SAVED_PARTS = CHIP
 
 
 class Measure(NamedTuple):
@@ -22,7 +22,7 @@ class Measure(NamedTuple):
 
     def cost(self, cost: float) -> str:
         figure = cost * self.scale
-        return self.cost_format.format(f"{figure:,.2f}" if figure >= 0.005 else "under 0.01")
+        return self.cost_format.format("under 0.01" if 0 < figure < 0.005 else f"{figure:,.2f}")
 
     def to_saved(self, cost: float) -> int:
         return round(cost * self.scale * _SAVED_PARTS)

@@ -15,7 +15,7 @@ from dicehall.tui.casino.page import Key, find_key
 if TYPE_CHECKING:
     from dicehall.tui.casino.table import Table
 
-COACH_KEY = "tab"
+COACH_KEY = "a"
 # Up to this many choices get a line each, with room to say what they cost.
 _FEW = 6
 _BORDER = 6

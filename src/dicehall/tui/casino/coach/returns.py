@@ -6,10 +6,11 @@ from typing import Any
 
 from dicehall.audit.exact.draws import cashing_out
 from dicehall.audit.payouts import mean_return
-from dicehall.audit.returns import TrueReturn, returns_of
+from dicehall.audit.returns import TrueReturn, returns_of, true_return
 from dicehall.games.arcade.mines import MOST_MINES, TILES, Mines
 from dicehall.games.game import Attraction, Game, Plan
 from dicehall.games.money import CHIP
+from dicehall.player.stats import GameStats
 
 _NO_DECISIONS = Plan("").strategy
 # By game, and else by strategy: what the headline figure depends on.
@@ -19,6 +20,7 @@ _TERMS = {
     "luck-bet": ", counting the jackpot",
     "luck-bet-turbo": ", counting the jackpot",
     "keno": "",
+    "three-card-poker": ", playing from Q-6-4 up",
     _NO_DECISIONS: "",
     "perfect play": " with perfect play",
 }
@@ -31,8 +33,17 @@ def return_text(game: Attraction, kind: str, pick: Any = None) -> str:
     best = next((each for each in returns_of(game.key) if each.bet == kind), None)
     if best is None:
         return ""
-    terms = _TERMS.get(game.key, _TERMS.get(best.strategy, f" if you {best.strategy}"))
-    return f"True return {best.value:.2%}{terms}"
+    return f"True return {best.value:.2%}{_terms(game, best)}"
+
+
+def return_summary(game: Attraction) -> str:
+    """One line on all of a game's bets, for the top of its rules page. Empty if it has none."""
+    if not isinstance(game, Game) or not (returns := returns_of(game.key)):
+        return ""
+    if len(game.kinds) == 1:
+        return return_text(game, game.kinds[0].name) + "."
+    span = _span([true_return(game.key, kind.name) for kind in game.kinds])
+    return f"True return {span}{_terms(game, returns[0])}."
 
 
 def return_rows(game: Attraction) -> Sequence[Sequence[str]]:
@@ -51,6 +62,23 @@ def return_rows(game: Attraction) -> Sequence[Sequence[str]]:
     return list(zip(*columns, ["True return", *figures], strict=True))
 
 
+def expected_net(game: Attraction, stats: GameStats) -> int | None:
+    """What the soundest play wins on average from the player's turnover, if that is known."""
+    priced = {each.bet for each in returns_of(game.key)}.intersection(stats.turnover)
+    if not priced:
+        return None
+    return round(sum(stats.turnover[bet] * (true_return(game.key, bet) - 1) for bet in priced))
+
+
+def _terms(game: Attraction, quoted: TrueReturn) -> str:
+    return _TERMS.get(game.key, _TERMS.get(quoted.strategy, f" if you {quoted.strategy}"))
+
+
+def _span(returns: Sequence[float]) -> str:
+    least, most = f"{min(returns):.2%}", f"{max(returns):.2%}"
+    return least if least == most else f"{least} to {most}"
+
+
 def _strategy(quoted: TrueReturn) -> str:
     return quoted.strategy[0].upper() + quoted.strategy[1:]
 
@@ -63,7 +91,4 @@ def _mines_text(game: Mines, laid: int | None) -> str:
         for mines in ([laid] if laid else range(1, MOST_MINES + 1))
         for gems in range(1, len(TILES) - mines + 1)
     ]
-    least, most = f"{min(returns):.2%}", f"{max(returns):.2%}"
-    if least == most:
-        return f"True return {least}"
-    return f"True return {least} to {most}, by when you cash out"
+    return f"True return {_span(returns)}"
