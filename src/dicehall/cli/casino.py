@@ -1,13 +1,14 @@
 """`dicehall casino`."""
 
 import argparse
-import signal
 import sys
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dicehall.cli.arguments import Parser
+from dicehall.cli.messages import complain
 from dicehall.dice.seeds import chosen_seed
-from dicehall.dice.text import printable
 from dicehall.games.game import Attraction
 from dicehall.games.money import chips_text, dollars_text
 from dicehall.games.registry import ATTRACTIONS, UnknownGameError, find
@@ -20,18 +21,14 @@ from dicehall.storage.save_file import SaveFile, save_path
 if TYPE_CHECKING:
     from dicehall.tui.casino.casino import Casino
 
-_INTERRUPTED = 128 + signal.SIGINT
 
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="dicehall casino",
-        description="Play at the casino. All its money is fictional. "
-        "Keys piped to standard input drive it too.",
-        epilog=f"games: {' '.join(ATTRACTIONS)}",
-        allow_abbrev=False,
+def build_parser() -> Parser:
+    parser = Parser(
+        "dicehall casino",
+        "Play at the casino, for fictional money. Keys can be piped in too.",
+        textwrap.fill(f"games: {', '.join(ATTRACTIONS)}", 79, break_on_hyphens=False),
+        "%(prog)s [GAME] [--seed SEED] [--mute] [--idle | --import FILE]",
     )
-    parser.add_argument("game", nargs="*", metavar="GAME", help="go straight to this table")
     parser.add_argument("--seed", help="repeat a whole sitting (default: DICE_SEED)")
     parser.add_argument("--mute", action="store_true", help="no sound for this sitting")
     mode = parser.add_mutually_exclusive_group()
@@ -43,12 +40,12 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str]) -> int:
-    parser = _parser()
-    options = parser.parse_intermixed_args(argv)
-    if options.game and options.old_save is not None:
+    parser = build_parser()
+    options, words = parser.parse_with_words(argv)
+    if words and options.old_save is not None:
         parser.error("--import takes no game")
     try:
-        game = find(" ".join(options.game)) if options.game else None
+        game = find(" ".join(words)) if words else None
     except UnknownGameError as error:
         parser.error(str(error))
     try:
@@ -59,12 +56,10 @@ def main(argv: list[str]) -> int:
             return _sit(Player(save), game, options)
     except SaveError as error:
         return _fail(error)
-    except KeyboardInterrupt:
-        return _INTERRUPTED
 
 
 def _fail(cause: object) -> int:
-    print(f"dicehall casino: {printable(str(cause))}", file=sys.stderr)
+    complain(str(cause))
     return 1
 
 
@@ -90,9 +85,10 @@ def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -
 
 
 def _run_window(casino: "Casino") -> int:
+    from dicehall.tui.canvas.probe import choose_graphics
     from dicehall.tui.casino.window import CasinoApp
 
-    app = CasinoApp(casino)
+    app = CasinoApp(casino, choose_graphics("auto"))
     app.run()
     return app.return_code or 0
 

@@ -6,6 +6,7 @@ from random import Random
 Card = int
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+RANK_NAMES = (*RANKS[:9], "Jack", "Queen", "King", "Ace")
 SUITS = "♣♦♥♠"
 TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(13)
 DECK = range(52)

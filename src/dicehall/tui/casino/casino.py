@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
-from typing import Any, Protocol
+from typing import Protocol
 
+from dicehall.dice import Roll
 from dicehall.dice.seeds import Seed
 from dicehall.player.player import Player
 from dicehall.player.settings import SPEEDS
@@ -22,7 +23,7 @@ class Window(Protocol):
 
     def play(self, sound: Sound) -> None: ...
 
-    def open_arena(self, roll: Any = None) -> None: ...
+    def open_arena(self, roll: Roll | None = None) -> None: ...
 
 
 class Casino:

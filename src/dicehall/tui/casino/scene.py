@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from dicehall.games.game import RoundT
 from dicehall.games.money import chips_text
-from dicehall.games.round import Round
+from dicehall.games.round import DrawnRound, Round
 from dicehall.sound.speaker import Sound
 from dicehall.tui import palette
 from dicehall.tui.casino.grid import Colour, Grid, Span
@@ -39,6 +39,13 @@ class Scene(ABC, Generic[RoundT]):
     def cues(self, played: RoundT) -> Iterable[Cue]:
         """When each sound falls."""
         return ()
+
+
+def riding_on(played: DrawnRound[Any] | None, kind: str, *, paid: bool) -> tuple[int, int]:
+    """The chips on one kind of bet's spot, and what was staked there."""
+    bets = [] if played is None else list(zip(played.bets, played.returns, strict=True))
+    staked = sum(bet.stake for bet, _ in bets if bet.kind == kind)
+    return sum(back for bet, back in bets if bet.kind == kind) if paid else staked, staked
 
 
 def net_colour(net: int) -> Colour:

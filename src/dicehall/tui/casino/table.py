@@ -48,6 +48,7 @@ class Table(Page, Generic[RoundT]):
         self.last_bets: tuple[Bet, ...] = ()
         # A line over the foot of the picture until the next action, such as the coach's grade.
         self.remark: Sequence[Span] = ()
+        advice.sit_down(self)
 
     # What a table fills in.
 
@@ -181,13 +182,21 @@ class Table(Page, Generic[RoundT]):
         self.place(self.last_bets)
 
     def act(self, action: Any) -> None:
+        """Take the player's action."""
         assert self.playback is not None
-        played = self.playback.played
         self.remark = ()
         with self.player.books.saving():
             advice.grade(self, action)
-            played.act(action)
-            self.save(played)
+            self.playback.played.act(action)
+            self.save(self.playback.played)
+        self.playback.extend()
+        self._animate()
+
+    def resume(self) -> None:
+        """Save and show actions that someone else, such as a bot, has added to the round."""
+        assert self.playback is not None
+        with self.player.books.saving():
+            self.save(self.playback.played)
         self.playback.extend()
         self._animate()
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 from rich.style import Style
@@ -18,9 +18,13 @@ from textual.widget import Widget
 from dicehall.player.items import GOLD
 from dicehall.sound.speaker import Sound, Speaker
 from dicehall.tui.app import HallApp
+from dicehall.tui.canvas.probe import Graphics
 from dicehall.tui.casino.casino import Casino
 from dicehall.tui.casino.grid import Grid
 from dicehall.tui.casino.page import FRAME
+
+if TYPE_CHECKING:
+    from dicehall.dice import Roll
 
 # After a stall, an animation goes on from about where it was.
 _LONGEST_STALL = 0.25
@@ -157,11 +161,11 @@ class CasinoView(Widget, can_focus=True):
 class CasinoApp(HallApp[None]):
     TITLE = "dicehall casino"
 
-    def __init__(self, casino: Casino, graphics: Any = None) -> None:
+    def __init__(self, casino: Casino, graphics: Graphics | None = None) -> None:
         """`graphics` is what the arena may draw with, probed before the app starts."""
         super().__init__()
         self.casino = casino
-        self._graphics = graphics
+        self._graphics = graphics or Graphics()
         self._speaker = Speaker()
         casino.window = self
 
@@ -171,14 +175,32 @@ class CasinoApp(HallApp[None]):
     def play(self, sound: Sound) -> None:
         self._speaker.play(sound)
 
-    def open_arena(self, roll: Any = None) -> None:
+    def open_arena(self, roll: "Roll | None" = None) -> None:
+        """Throw a decided roll, or with none let the player type their own."""
+        from dicehall.tui.arena.roller import RollerScreen
         from dicehall.tui.arena.screen import ArenaScreen
+        from dicehall.tui.arena.session import Session
 
-        player = self.casino.player
-        self._speaker.muted = self.casino.muted or not player.settings.sound
-        gold = bool(player.owned(GOLD))
-        arena = ArenaScreen(roll=roll, speaker=self._speaker, gold=gold, graphics=self._graphics)
-        self.push_screen(arena, lambda _: setattr(self._speaker, "muted", False))
+        casino, speaker, graphics = self.casino, self._speaker, self._graphics
+        speaker.muted = casino.muted or not casino.player.settings.sound
+        gold = bool(casino.player.owned(GOLD))
+        if roll is None:
+            session = Session(casino.side_stream().getrandbits(64), "")
+            arena: ArenaScreen = RollerScreen(
+                session, speaker=speaker, gold=gold, graphics=graphics
+            )
+        else:
+            arena = ArenaScreen(roll=roll, speaker=speaker, gold=gold, graphics=graphics)
+        self.push_screen(arena, self._back_from_arena)
+
+    def on_roller_screen_left(self) -> None:
+        if len(self.screen_stack) > 1:
+            self._speaker.stop()
+            self.screen.dismiss()
+
+    def _back_from_arena(self, _: object) -> None:
+        # The casino decides for itself what to play.
+        self._speaker.muted = False
 
     def before_exit(self) -> None:
         try:

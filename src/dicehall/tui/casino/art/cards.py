@@ -3,7 +3,7 @@
 from dicehall.games.cards.deck import RANKS, SUITS, Card, rank, suit
 from dicehall.tui import palette
 from dicehall.tui.casino.art.felt import BLACK
-from dicehall.tui.casino.art.lettering import big_width, bitmap, draw_big
+from dicehall.tui.casino.art.lettering import bitmap, draw_big
 from dicehall.tui.casino.art.sizes import Size, draw_tile, largest
 from dicehall.tui.casino.grid import Colour, Grid, mix
 
@@ -71,12 +71,10 @@ def draw_card(
 
 def draw_card_edge(grid: Grid, x: int, y: int, size: Size) -> None:
     """Set off the left edge of a card that lies over another."""
-    for row in range(size.height):
-        char = "▗" if row == 0 else "▝" if row == size.height - 1 else "▐"
-        if char == "▐":
-            grid.put(x, y + row, "▕", mix(palette.IVORY, BLACK, 0.55), palette.IVORY)
-        else:
-            grid.put(x, y + row, "▄" if row == 0 else "▀", palette.IVORY)
+    grid.put(x, y, "▄", palette.IVORY)
+    for row in range(y + 1, y + size.height - 1):
+        grid.put(x, row, "▏", mix(palette.IVORY, BLACK, 0.55), palette.IVORY)
+    grid.put(x, y + size.height - 1, "▀", palette.IVORY)
 
 
 def draw_outline(grid: Grid, x: int, y: int, size: Size, ink: Colour) -> None:
@@ -93,12 +91,8 @@ def _draw_face(face: Grid, card: Card, size: Size) -> None:
         face.put(face.width - len(name), 2, name, bold)
         return
     art = bitmap(_SUIT_ART[size][suit(card)], ink)
-    face.pixels((face.width - len(art[0])) // 2, (2 * face.height - len(art) + 1) // 2, art)
-    if size == MEDIUM:
-        face.put(0, 0, name + sign, bold)
-        face.put(face.width - len(name) - 1, face.height - 1, name + sign, bold)
-    else:
-        draw_big(face, 1, 0, name, ink)
-        draw_big(face, face.width - 1 - big_width(name), 2 * face.height - 5, name, ink)
+    draw_big(face, 1, 0, name, ink)
+    face.pixels((face.width - len(art[0])) // 2, 6 if size == MEDIUM else 8, art)
+    face.put(0 if size == MEDIUM else 1, face.height - 1, name + sign, bold)
+    if size == LARGE:
         face.put(face.width - len(name) - 2, 0, name + sign, bold)
-        face.put(1, face.height - 1, name + sign, bold)

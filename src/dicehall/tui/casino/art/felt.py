@@ -83,9 +83,19 @@ def draw_chips(grid: Grid, amount: int, ink: Colour = palette.IVORY) -> None:
 
 
 def draw_spot(
-    grid: Grid, label: str, amount: int, ink: Colour, *, note: str = "", lit: bool = False
+    grid: Grid,
+    label: str,
+    amount: int,
+    ink: Colour,
+    *,
+    note: str = "",
+    lit: bool = False,
+    lost: int = 0,
 ) -> None:
-    """A betting box printed on the cloth, three rows high or more, with any chips in it."""
+    """A betting box printed on the cloth, three rows high or more, with any chips in it.
+
+    Once the chips have been swept off, it says how many were `lost`.
+    """
     ink = palette.GOLD if lit else ink
     inside = grid.box(ink)
     if lit:
@@ -95,3 +105,5 @@ def draw_spot(
     if note:
         grid.centre(grid.height - 1, fit(f" {note} ", grid.width - 2), ink)
     draw_chips(inside, amount)
+    if lost and not amount:
+        inside.centre(inside.height - 1, fit(chips_text(-lost), inside.width), palette.LOSS)

@@ -16,6 +16,7 @@ from dicehall.games.money import odds_text
 from dicehall.tui import palette
 from dicehall.tui.casino.art.cards import card_size
 from dicehall.tui.casino.art.felt import BLACK, draw_felt, draw_plaque, draw_spot, printed
+from dicehall.tui.casino.art.sizes import Size
 from dicehall.tui.casino.cards.dealing import (
     BEAT,
     NEVER,
@@ -30,6 +31,7 @@ from dicehall.tui.casino.cards.dealing import (
     face_up,
     seen,
 )
+from dicehall.tui.casino.cards.duel import Duel
 from dicehall.tui.casino.grid import Grid
 from dicehall.tui.casino.page import Key
 from dicehall.tui.casino.scene import net_colour
@@ -77,36 +79,18 @@ class BlackjackScene(CardScene[BlackjackRound]):
         return hands
 
     def draw(self, grid: Grid, played: BlackjackRound | None, time: float) -> None:
-        felt = draw_felt(grid)
-        size = card_size(felt.width - 2 * _MARGIN, felt.height - 2, 2, 2)
-        spare = max(felt.height - 2 * size.height - 2, 0)
-        top = spare // 4
-        bottom = felt.height - size.height - 1 - spare // 6
-        odds = odds_text(self.game.pays.blackjack).replace(":", " TO ")
-        if spare:
-            motto = f"BLACKJACK PAYS {odds} · DEALER STANDS ON ALL {DEALER_STANDS}s"
-            draw_motto(felt, (top + size.height + bottom) // 2, motto, printed())
-        draw_shoe(felt)
+        felt, over = draw_felt(grid), self.over(played, time)
         *hands, dealer = self.hands(played) if played else ((), ())
-        over = self.over(played, time)
-        stake = sum(hand.stake for hand in played.hands) if played else 0
-        spot = felt.part(1, bottom + max(size.height - 6, 0), _MARGIN - 1, min(size.height + 1, 7))
-        if played and over:
-            draw_spot(spot, "BET", played.returned, printed(), lit=played.net > 0)
-        else:
-            draw_spot(spot, "BET", stake, printed())
+        size, spot, places = self._lay_out(felt, len(hands))
+        staked = played.staked if played else 0
+        chips, won = (played.returned, played.net > 0) if played and over else (staked, False)
+        draw_spot(spot, "BET", chips, printed(), lit=won, lost=staked)
 
-        width = felt.width - 2 * _MARGIN
-        place = Place(_MARGIN, top, width)
-        draw_hand(felt, place, dealer, size, time, outline=printed())
+        draw_hand(felt, places[DEALER], dealer, size, time, outline=printed())
         shown = seen(dealer, time)
         label = f"Dealer {_total_text(shown, natural=True)}" if shown else "Dealer"
-        draw_plaque(felt, place.centre, top + size.height, label)
-
-        if len(hands) > 1:
-            width = (felt.width - _MARGIN) // 2 - 1
-        for at, cards in enumerate(hands):
-            place = Place(_MARGIN + at * (width + 1), bottom, width)
+        draw_plaque(felt, places[DEALER].centre, places[DEALER].y + size.height, label)
+        for at, (place, cards) in enumerate(zip(places, hands, strict=False)):
             draw_hand(felt, place, cards, size, time, outline=printed())
             if played and (shown := seen(cards, time)):
                 hand, ink, paper = played.hands[at], palette.IVORY, BLACK
@@ -115,7 +99,32 @@ class BlackjackScene(CardScene[BlackjackRound]):
                     ink, paper = BLACK, net_colour(hand.returned - hand.stake)
                 elif len(hands) > 1 and hand is played.hand and time >= self.duration(played):
                     ink, paper, label = BLACK, palette.GOLD, f"▶ {label}"
-                draw_plaque(felt, place.centre, bottom + size.height, label, ink, paper)
+                draw_plaque(felt, place.centre, place.y + size.height, label, ink, paper)
+
+    def _lay_out(self, felt: Grid, hands: int) -> tuple[Size, Grid, list[Place]]:
+        """Print the cloth. Returns the cards' size, the spot, and each hand's place, dealer last.
+
+        The dealer sits opposite, unless sitting alongside allows larger cards.
+        """
+        pays = f"BLACKJACK PAYS {odds_text(self.game.pays.blackjack).replace(':', ' TO ')}"
+        stands = f"DEALER STANDS ON ALL {DEALER_STANDS}s"
+        width = felt.width - 2 * _MARGIN
+        size = card_size(width, felt.height - 2, 2, 2)
+        if hands == 1 and (duel := Duel(felt)).size > size:
+            duel.print_names("Player", "Dealer", printed())
+            row, middle = duel.spots.height // 2, duel.spots.width // 2
+            duel.spots.right(middle - _MARGIN + 2, row, pays, printed(), bold=True)
+            duel.spots.text(middle + _MARGIN - 3, row, stands, printed(), bold=True)
+            return duel.size, duel.spot(0, 1, _MARGIN + 2), [duel.left, duel.right]
+        spare = max(felt.height - 2 * size.height - 2, 0)
+        top, bottom = spare // 4, felt.height - size.height - 1 - spare // 6
+        if spare:
+            draw_motto(felt, (top + size.height + bottom) // 2, f"{pays} · {stands}", printed())
+        draw_shoe(felt)
+        spot = felt.part(1, bottom + max(size.height - 6, 0), _MARGIN - 1, min(size.height + 1, 7))
+        ours = width if hands == 1 else (felt.width - _MARGIN) // 2 - 1
+        places = [Place(_MARGIN + at * (ours + 1), bottom, ours) for at in range(hands)]
+        return size, spot, [*places, Place(_MARGIN, top, width)]
 
     def verdict(self, played: BlackjackRound) -> str:
         natural = len(played.hands) == 1
@@ -134,7 +143,7 @@ class BlackjackTable(Table[BlackjackRound]):
         other = next(kind for kind in VARIANTS if kind != self.kind)
         return [
             Key("b", "Bet", partial(self.ask_stake, self.kind)),
-            Key("t", f"To the {self.game.label(other).lower()}", partial(self._change_to, other)),
+            Key("t", self.game.label(other), partial(self._change_to, other)),
         ]
 
     def move_keys(self, played: BlackjackRound) -> Sequence[Key]:

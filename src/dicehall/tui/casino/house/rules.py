@@ -57,6 +57,8 @@ class RulesPage(Sheet):
     def lines(self, width: int) -> Sequence[Line]:
         rules, prose = self.game.rules(), min(width, _PROSE_WIDTH)
         lines = paragraph(self.game.blurb, prose, palette.GOLD)
+        if summary := advice.return_summary(self.game):
+            lines += paragraph(summary, prose, palette.WIN)
         for text in rules.paragraphs:
             lines += paragraph(text, prose)
         lines += table_lines(rules.paytable, width)

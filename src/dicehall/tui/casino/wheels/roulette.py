@@ -37,6 +37,7 @@ _BALL_DROPS, _BALL_RESTS = 2.7, 4.2
 _BOUNCES = 4
 _COLOURS = tuple(POCKET_COLOURS[colour(pocket)] for pocket in WHEEL)
 _POCKETS = tuple(mix(each, BLACK, 0.45) for each in _COLOURS)
+_TRACK = mix(palette.WOOD, BLACK, 0.5)
 _CONE = mix(palette.WOOD, palette.NIGHT, 0.15)
 
 
@@ -78,8 +79,9 @@ class RouletteScene(Scene[Spin]):
         """The square that the wheel fills, and the cloth beside it."""
         pitch = 3 if grid.width < 105 else 4 if grid.width < 140 else 5 if grid.width < 156 else 6
         radius = max(min(grid.height, (grid.width - 14 * pitch - 1 - 2 * (pitch - 3)) // 2), 1)
-        wheel = grid.part(0, (grid.height - radius) // 2, 2 * radius, radius)
-        return wheel, grid.part(2 * radius, 0, grid.width - 2 * radius, grid.height)
+        edge = 2 * radius + (grid.width - 2 * radius - 14 * pitch) // 3
+        wheel = grid.part(edge - 2 * radius, (grid.height - radius) // 2, 2 * radius, radius)
+        return wheel, grid.part(edge, 0, grid.width - edge, grid.height)
 
     def cloth(self, grid: Grid) -> Grid:
         # A narrow window has no columns to spare for the rail.
@@ -97,28 +99,37 @@ class RouletteScene(Scene[Spin]):
             layout.draw_stakes(_stakes(played.bets), winner)
 
     def _draw_wheel(self, grid: Grid, played: Spin | None, time: float) -> None:
-        radius = grid.height
-        rim = radius - max(1.2, radius * 0.11 if radius > 20 else 0)
-        numbers = rim - max(3.4, radius * 0.16)
-        pockets = numbers - max(2.4, radius * 0.13)
+        radius, pocket = grid.height, played.outcome if played else 0
+        landed = played is not None and time >= _SPIN
+        # A small wheel has no room for its numbers in one ring, so they take turns in two.
+        staggered = radius < 21
+        rim = radius - (1.2 if staggered else radius * 0.11)
+        numbers = rim - max(3.2, radius * 0.16)
+        pockets = numbers - max(3.2, radius * 0.13)
 
         def ring_at(distance: float) -> Ring:
             if distance >= rim:
-                return (palette.WOOD if distance > radius - 1.3 else mix(palette.WOOD, BLACK, 0.5),)
+                return (palette.WOOD if distance > radius - 1.3 else _TRACK,)
             if distance >= pockets:
-                return _COLOURS if distance >= numbers else _POCKETS
-            return (printed(palette.WOOD) if distance >= pockets - 0.9 else _CONE,)
+                return _COLOURS if distance >= numbers or staggered else _POCKETS
+            if distance >= pockets - 1.2:
+                return (printed(palette.WOOD),)
+            return (POCKET_COLOURS[colour(pocket)] if landed else _CONE,)
 
-        zero, ball = angles(played.outcome, time) if played else (0.0, 0.0)
+        zero, ball = angles(pocket, time) if played else (0.0, 0.0)
         draw_disc(grid, radius, zero - 0.5 / len(WHEEL), ring_at)
-        for place, pocket in enumerate(WHEEL if radius >= 16 else ()):
-            at = point(radius, (rim + numbers) / 2, zero + place / len(WHEEL))
-            draw_label(grid, at, str(pocket), WHITE, _COLOURS[place])
-        if played and time >= _SPIN:
-            hub = grid.middle(2 * round(pockets * 0.55), round(pockets * 0.5) * 2 - radius % 2)
-            hub = hub.middle(hub.width, max(hub.height * 3 // 4, 3))
-            hub.fill(POCKET_COLOURS[colour(played.outcome)])
-            draw_banner(hub.inset(1, 0), str(played.outcome), WHITE, 2)
+        for place, number in enumerate(WHEEL if radius >= 15 else ()):
+            inner = staggered and (place - WHEEL.index(pocket) - 10) % len(WHEEL) % 2 == 0
+            distance = (numbers + (pockets + 0.8 if inner else rim)) / 2
+            at = point(radius, distance, zero + place / len(WHEEL))
+            draw_label(grid, at, str(number), WHITE, _COLOURS[place])
+        if landed:
+            draw_banner(
+                grid.middle(2 * round(pockets * 0.65), radius),
+                str(pocket),
+                WHITE,
+                radius // 12 or 1,
+            )
         else:
             self._draw_turret(grid, pockets * 0.6, zero)
         if played:

@@ -78,7 +78,7 @@ class Layout:
 
     def __init__(self, grid: Grid) -> None:
         self.pitch = max(min((grid.width - 1) // 14, 8), 3)
-        self.rise = 4 if grid.height >= 21 and self.pitch >= 5 else 2
+        self.rise = 4 if grid.height >= 25 and self.pitch >= 4 else 2
         self.grid = grid.middle(14 * self.pitch + 1, 5 * self.rise + 1)
 
     def area(self, site: Site) -> Grid:
@@ -107,7 +107,7 @@ class Layout:
             lost = winner is not None and winner not in numbers
             paper = palette.MUTED if lost else palette.WIN if winner is not None else palette.BLUE
             text = _short(stake // CHIP)
-            if len(text) > area.width or (area.height == 1 and SITES[numbers].reach[0] < 4):
+            if len(text) > area.width or not (area.height > 1 or SITES[numbers].kind == "dozen"):
                 # No room for the amount beside what is printed there.
                 if SITES[numbers].reach[0]:
                     area.fill(paper)
