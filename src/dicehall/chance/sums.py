@@ -43,8 +43,7 @@ def plan_chain(stop: Plan, boom: Plan, dice: int, cap: int) -> Plan:
     bits = max(stop.shape.bits, boom.shape.bits)
     bits += min(1, 1.45 * 2 ** -abs(stop.shape.bits - boom.shape.bits))
     stops = stop.shape.repeated(dice)
-    booms = boom.shape.repeated(cap)
-    booms = booms.either(Shape(0, 0, 0, cap * booms.totals, 0))._replace(bits=cap * bits)
+    booms = boom.shape.either(Shape.of({0: 1})).repeated(cap)._replace(bits=cap * bits)
     uncapped = stops.plus(booms)
     capped = boom.shape.repeated(cap + 1).plus(one.repeated(dice - 1))
     shape = uncapped.either(capped)._replace(bits=(dice + cap) * bits)
@@ -70,4 +69,4 @@ def plan_chain(stop: Plan, boom: Plan, dice: int, cap: int) -> Plan:
 
 
 def blend_seconds(coefficients: int, result: Shape) -> float:
-    return 3 * CALL * coefficients + (2.5 * result.product_seconds if coefficients > 1 else 0)
+    return 3 * CALL * coefficients + min(2.5, (coefficients - 1) ** 2 / 8) * result.product_seconds

@@ -73,11 +73,13 @@ class Weights:
         )
 
     def weighted(self, factor: int) -> Weights:
-        if factor == 0:
+        if factor == 0 or self is NOTHING:
             return NOTHING
         return Weights(self.low, self.step, self.poly * factor, self.slots, self.terms)
 
     def shifted(self, offset: int) -> Weights:
+        if self is NOTHING:
+            return NOTHING
         return Weights(self.low + offset, self.step, self.poly, self.slots, self.terms)
 
     def scaled(self, factor: int) -> Weights:
@@ -145,7 +147,7 @@ class Weights:
         if dense != isinstance(poly, fmpz_poly):
             spread = {e * stretch + shift: weight for e, weight in self._coefficients()}
             if dense:
-                return fmpz_poly([spread.get(e, 0) for e in range(max(spread) + 1)])
+                return fmpz_poly([spread.get(e, 0) for e in range(max(spread, default=0) + 1)])
             return _SPARSE.from_dict({(e,): weight for e, weight in spread.items()})
         if stretch > 1:
             poly = poly.inflate(stretch if dense else [stretch])

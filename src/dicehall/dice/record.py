@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from dicehall.dice.build import constant
@@ -211,7 +212,11 @@ def _term(entry: Entry, multiplier: int) -> Term:
 
 def _kept_places(dice: Dice, values: list[int]) -> set[int]:
     start, stop = kept_ranks(dice.keeps, len(values))
+    wanted = Counter(sorted(values)[start:stop])
+    kept = set()
     # Of two equal dice, the one rolled first is kept.
-    tie = -1 if start else 1
-    ranked = sorted(range(len(values)), key=lambda place: (values[place], tie * place))
-    return set(ranked[start:stop])
+    for place, value in enumerate(values):
+        if wanted[value]:
+            wanted[value] -= 1
+            kept.add(place)
+    return kept
