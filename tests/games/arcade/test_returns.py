@@ -133,7 +133,7 @@ def test_crash():
         (slots.Slots(), lambda stops: (stops[0] % 3, stops[1] % 3, stops[2])),
         (plinko.Plinko(), plinko.slot),
         (scratch.Scratch(), lambda card: card // 500),
-        (horses.Horses(), int),
+        (horses.Horses(), horses.Horses().winner),
         (ChuckALuck(), tuple),
     ],
 )

@@ -1,4 +1,8 @@
-"""Horse racing at fixed odds. The outcome is the winner's lane, from 0."""
+"""Horse racing at fixed odds.
+
+The outcome is one of a few thousand equally likely races, of which each horse wins its share. So
+the same horse can win in many ways, and the early running says nothing about the end.
+"""
 
 from bisect import bisect
 from collections.abc import Iterable, Mapping
@@ -33,16 +37,21 @@ class Horses(DrawGame[int]):
         self._bounds = tuple(accumulate(self.weights))
 
     def draw(self, rng: Random) -> int:
-        return bisect(self._bounds, below(self._bounds[-1], rng))
+        return below(self._bounds[-1], rng)
 
     def outcomes(self) -> Iterable[tuple[int, int]]:
-        return list(enumerate(self.weights))
+        return [(race, 1) for race in range(self._bounds[-1])]
+
+    def winner(self, race: int) -> int:
+        """Its lane, from 0."""
+        return bisect(self._bounds, race)
 
     def chance(self, lane: int) -> float:
         return self.weights[lane] / self._bounds[-1]
 
     def pay(self, bet: Bet, outcome: int) -> int:
-        return times(bet.stake, self.pays[bet.kind]) if RUNNERS[outcome] == bet.kind else 0
+        won = RUNNERS[self.winner(outcome)] == bet.kind
+        return times(bet.stake, self.pays[bet.kind]) if won else 0
 
     def rules(self) -> Rules:
         return Rules(

@@ -1,0 +1,54 @@
+"""Dice laid out in rows at the largest size that fits, each tumbling in its own time."""
+
+from collections.abc import Sequence
+
+from dicehall.tui.casino.art.dice import SMALL, die_size, draw_dice
+from dicehall.tui.casino.grid import Colour, Grid
+
+
+class Rack:
+    """`shapes` are the numbers of dice a row may have, and `caption` the lines under each row."""
+
+    def __init__(self, grid: Grid, count: int, shapes: Sequence[int], caption: int = 0) -> None:
+        def fitting(across: int) -> tuple[bool, int]:
+            down = -(-count // across)
+            width, height = grid.width - (across - 1) // 2, grid.height - caption * down
+            fits = SMALL.width * across <= grid.width and SMALL.height * down <= height
+            return fits, die_size(width, height, across, down).width
+
+        across = max(shapes, key=fitting)
+        down = -(-count // across)
+        self.grid = grid
+        self.size = size = die_size(grid.width, grid.height - caption * down, across, down)
+        gap = min((grid.width - size.width * across) // across, size.height // 3)
+        step, pitch = size.width + max(gap, 0), size.height + caption
+        top = max((grid.height - pitch * down) // 2, 0)
+        self._places = []
+        for place in range(count):
+            row, column = divmod(place, across)
+            width = step * (min(across, count - row * across) - 1) + size.width
+            self._places.append(((grid.width - width) // 2 + column * step, top + row * pitch))
+
+    def die(self, place: int) -> Grid:
+        return self.grid.part(*self._places[place], *self.size)
+
+    def caption(self, place: int, line: int = 0) -> Grid:
+        x, y = self._places[place]
+        return self.grid.part(x, y + self.size.height + line, self.size.width, 1)
+
+    def draw(
+        self,
+        place: int,
+        value: int | None,
+        share: float = 1.0,
+        *,
+        salt: int = 0,
+        gold: bool = False,
+        body: Colour | None = None,
+    ) -> None:
+        """A die `share` of the way through its tumble."""
+        x, y = self._places[place]
+        room = self.grid.part(x - 2, y - 1, self.size.width + 4, self.size.height + 2)
+        if y == 0:
+            room = room.inset(0, 1)
+        draw_dice(room, [value], share, salt=salt * 13 + place, gold=gold, bodies=[body])
