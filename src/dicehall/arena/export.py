@@ -11,6 +11,7 @@ from dicehall.arena import scene
 from dicehall.arena.picture.lettering import font
 from dicehall.arena.picture.painter import Painter
 from dicehall.arena.pieces import Piece
+from dicehall.arena.result import working
 from dicehall.arena.stage import Tray
 from dicehall.arena.throw import Throw, motion_rng, throw
 from dicehall.dice import Roll
@@ -96,13 +97,7 @@ def _strip(roll: Roll, size: tuple[int, int], decided: bool) -> Image.Image:
     left = write(str(roll.total), margin, 0.48, 0.72 if abs(roll.total) < 10**7 else 0.4, colour)
     headline = roll.verdict.capitalize() or roll.expression
     write(headline, left + margin, 0.32, 0.3, colour if roll.verdict else _IVORY)
-    write(
-        str(roll).replace(f": {roll.verdict}", "", bool(roll.verdict)),
-        left + margin,
-        0.68,
-        0.22,
-        _MUTED,
-    )
+    write(working(roll), left + margin, 0.68, 0.22, _MUTED)
     return strip
 
 

@@ -13,7 +13,7 @@ from dicehall.arena.picture.dice import Sprite, Subject, draw_dice
 from dicehall.arena.picture.faces import NUMERAL_HEIGHT
 from dicehall.arena.picture.materials import Colour, material_of
 from dicehall.arena.picture.shadows import SHADE, cast_shadows
-from dicehall.arena.picture.table import draw_table
+from dicehall.arena.picture.table import Finish, draw_table
 from dicehall.arena.picture.tin import draw_cup, outline_points
 from dicehall.arena.scene import FLOURISH_SECONDS, DieView, Scene
 from dicehall.arena.stage import EYE, Camera, Tray, opening
@@ -21,6 +21,8 @@ from dicehall.arena.vectors import Array
 
 _LEAST_NUMERAL = 14
 """Pixels of height below which a settled die's value is printed over it, larger and upright."""
+_LARGE_IN_BLOCKS = 30
+"""The radius in pixels from which pips and numerals survive being turned into blocks."""
 _DROPPED_INK, _DROPPED_GROUND = (176, 186, 180), (52, 60, 56)
 
 
@@ -37,10 +39,9 @@ class Caption:
 
 
 class Painter:
-    """`captioned` is for a coarse display, which prints `captions` over the picture.
+    """A display of block characters prints `captions` over the picture.
 
-    `oversample` is the number of rays across a pixel of a die; more give finer numerals. Without
-    `fibres` the felt is smooth, and the picture compresses far better.
+    `oversample` is the number of rays across a pixel of a die; more give finer numerals.
     """
 
     def __init__(
@@ -50,19 +51,18 @@ class Painter:
         *,
         aspect: float | None = None,
         gold: bool = False,
-        captioned: bool = False,
-        fibres: bool = True,
+        finish: Finish = Finish.FULL,
         oversample: int = 1,
         least_numeral: float = _LEAST_NUMERAL,
     ) -> None:
         self.camera = Camera(tray, size, aspect)
-        self._gold, self._captioned, self._oversample = gold, captioned, oversample
-        self._least_numeral, self._fibres = least_numeral, fibres and not captioned
+        self._gold, self._finish, self._oversample = gold, finish, oversample
+        self._captioned, self._least_numeral = finish <= Finish.COARSE, least_numeral
         self._resting: dict[object, tuple[Sprite, Sprite]] = {}
 
     @cached_property
     def table(self) -> Image.Image:
-        return draw_table(self.camera, inlaid=not self._captioned, fibres=self._fibres)
+        return draw_table(self.camera, self._finish)
 
     def paint(self, scene: Scene) -> Image.Image:
         frame = self.table.copy()
@@ -95,6 +95,8 @@ class Painter:
                 piece = die.piece
                 text = piece.reading + ("" if piece.counts_as is None else f"→{piece.counts_as}")
                 x, y = self._top(die)
+                if self._is_large(die):  # The picture shows the value too: keep out of its way.
+                    y += 0.68 * self._radius(die)
                 captions.append(Caption(text, x, y, *self._inks(die), die.dimmed > 0.5))
         return captions
 
@@ -125,12 +127,17 @@ class Painter:
 
     def _is_printed(self, die: DieView) -> bool:
         solid = die.piece.solid
-        if self._captioned or solid.sides == 4:
+        if self._captioned:
+            return not (die.piece.pips and self._is_large(die))
+        if solid.sides == 4:
             return True
         height = NUMERAL_HEIGHT[solid.sides] * solid.face_inradius * self._radius(die)
         if die.piece.pips:
             return height < 0.8 * self._least_numeral
         return height * min(1, 2.2 / len(die.piece.reading)) < self._least_numeral
+
+    def _is_large(self, die: DieView) -> bool:
+        return self._radius(die) >= _LARGE_IN_BLOCKS
 
     def _radius(self, die: DieView) -> float:
         return die.size * self.camera.scale
@@ -169,7 +176,8 @@ class Painter:
     def _adorn(self, frame: Image.Image, die: DieView) -> None:
         piece, radius = die.piece, self._radius(die)
         sparkling = piece.crit and _stage(die) < flourish.STAGES
-        printed = not self._captioned and die.marked > 0.4 and self._is_printed(die)
+        printed = die.marked > 0.4 and self._is_printed(die)
+        printed &= self._is_large(die) or not self._captioned
         tagged = not self._captioned and piece.counts_as is not None
         if not (sparkling or printed or tagged):
             return
@@ -182,6 +190,8 @@ class Painter:
                 else (ground[0] // 2, ground[1] // 2, ground[2] // 2)
             )
             height = round(max(0.62 * radius, min(0.95 * radius, self._least_numeral)))
+            if self._captioned:
+                height, edge = round(0.78 * radius), ground
             image = flourish.printed(piece.reading, height, round(1.7 * radius), ink, edge)
             frame.paste(image, _corner(image, x, y), image)
         if tagged:

@@ -1,5 +1,6 @@
 """The empty tray on its desk: felt, wooden walls and the lamp. Drawn once for each size."""
 
+from enum import IntEnum
 from functools import cache
 
 import numpy as np
@@ -9,25 +10,38 @@ from dicehall.arena.picture.materials import LAMP, grain
 from dicehall.arena.stage import CORNER_RADIUS, FORWARD, LIGHT, RIM_HEIGHT, RIM_WIDTH, Camera
 from dicehall.arena.vectors import Array, ramp, unit
 
-FELT = (12, 112, 76)
+_FELT = (12, 112, 76)
 _WOOD = (132, 68, 34)
 _DARK_WOOD = (58, 26, 14)
 _BRASS = (226, 182, 96)
 _DESK = (40, 29, 23)
+_FLAT_COLOURS = ((0, 95, 0), (8, 8, 8), (48, 48, 48), (135, 95, 0))
+"""Felt, desk, wall and rim, from the 256 colours."""
 _BAND_PIXELS = 40_000
 _NOISE = 256
 _LX, _LY, _LZ = LIGHT.tolist()
 _HALFWAY = unit(LIGHT - FORWARD).tolist()
 
 
-def draw_table(camera: Camera, *, inlaid: bool, fibres: bool) -> Image.Image:
-    """`inlaid` adds the brass lines, which only a fine picture can show."""
+class Finish(IntEnum):
+    """How much detail a display can take."""
+
+    FLAT = 0
+    """Block characters in a few colours: shading would break into blotches."""
+    COARSE = 1
+    """Block characters in any colour."""
+    SMOOTH = 2
+    """Pixels that must compress well, so the felt has no fibres."""
+    FULL = 3
+
+
+def draw_table(camera: Camera, finish: Finish) -> Image.Image:
     width, height = camera.size
     pixels = np.full((height, width, 4), 255, np.uint8)
     step = max(1, _BAND_PIXELS // width)
     for top in range(0, height, step):
         rows = range(top, min(top + step, height))
-        band = _Band(camera, rows, inlaid, fibres).colours()
+        band = _Band(camera, rows, finish).colours()
         for channel in range(3):
             pixels[rows.start : rows.stop, :, channel] = band[channel].clip(0, 255)
     return Image.fromarray(pixels).convert("RGB")
@@ -60,9 +74,10 @@ def _tint(colour: tuple[int, int, int] | Array) -> Array:
 class _Band:
     """Some rows of the picture. Colours are arrays of (3, pixels)."""
 
-    def __init__(self, camera: Camera, rows: range, inlaid: bool, fibres: bool) -> None:
+    def __init__(self, camera: Camera, rows: range, finish: Finish) -> None:
         self.half_width, self.seed = camera.tray.half_width, rows.start
-        self.inlaid, self.fibres = inlaid, fibres
+        self.flat = finish is Finish.FLAT
+        self.inlaid, self.fibres = finish >= Finish.SMOOTH, finish is Finish.FULL
         self.pixel = 1 / camera.scale
         self.shape = (len(rows), camera.size[0])
         self.x, self.y = (a.reshape(-1) for a in np.broadcast_arrays(*camera.on_plane(0, rows)))
@@ -83,9 +98,9 @@ class _Band:
             (self._wall, (1 - on_rim) * on_wall),
             (self._rim, on_rim),
         ]
-        for paint, cover in layers:
+        for (paint, cover), flat in zip(layers, _FLAT_COLOURS, strict=True):
             where = np.flatnonzero(cover)
-            painted = paint(where) * cover[where]
+            painted = (_tint(flat) if self.flat else paint(where)) * cover[where]
             for channel in range(3):
                 picture[channel][where] += painted[channel]
         return picture.reshape(3, *self.shape)
@@ -125,7 +140,7 @@ class _Band:
             * (1 - 0.4 * shaded)
             * (1 - 0.42 * np.exp(np.minimum(edge, 0) * 16))
         )
-        colour = _tint(FELT) + _tint((14, 12, 2)) * np.square(light)
+        colour = _tint(_FELT) + _tint((14, 12, 2)) * np.square(light)
         if self.fibres:
             fibres = np.random.default_rng(self.seed).standard_normal(len(x), np.float32)
             nap = grain(self.shape, (self.shape[0] // 3 + 1, self.shape[1] // 3 + 1), self.seed)

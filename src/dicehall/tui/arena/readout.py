@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Digits, Static
 
+from dicehall.arena.result import working
 from dicehall.dice import Roll
 from dicehall.dice.text import printable
 from dicehall.tui import palette
@@ -74,7 +75,7 @@ class Readout(Horizontal):
             for line in Text(printable(note), palette.GOLD).wrap(console, width)
         ]
         room = max(2 - len(noted), 0)
-        breakdown = Text(printable(str(roll)[: 3 * width]), palette.IVORY).wrap(console, width)
+        breakdown = Text(printable(working(roll)[: 3 * width]), palette.IVORY).wrap(console, width)
         if 0 < room < len(breakdown):
             breakdown[room - 1].truncate(width - 1)
             breakdown[room - 1].append("…")

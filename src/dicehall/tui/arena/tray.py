@@ -6,9 +6,11 @@ import time
 from collections.abc import Callable
 
 from dicehall.arena.picture.painter import Painter
+from dicehall.arena.picture.table import Finish
 from dicehall.arena.scene import Scene
 from dicehall.arena.stage import Tray
 from dicehall.tui.canvas import blocks
+from dicehall.tui.canvas.colours import Depth
 from dicehall.tui.canvas.probe import Graphics
 from dicehall.tui.canvas.widget import Canvas
 
@@ -30,6 +32,7 @@ class Easel:
         cell: tuple[int, int],
         graphics: Graphics,
         gold: bool,
+        true_colour: bool,
     ) -> None:
         self.key = (tray, cells, cell)
         aspect = cells[0] * cell[0] / (cells[1] * cell[1])
@@ -45,7 +48,7 @@ class Easel:
                 gold=gold,
                 oversample=2 if fine and math.prod(size) < _MOST_OVERSAMPLED else 1,
                 least_numeral=_NUMERAL_PER_CELL * height,
-                fibres=graphics.shares_files,
+                finish=Finish.FULL if graphics.shares_files else Finish.SMOOTH,
             )
 
         self._baking: threading.Thread | None = None
@@ -54,7 +57,8 @@ class Easel:
             self.fine = painter(_STILL, True)
         else:
             size = (cells[0] * blocks.CELL[0], cells[1] * blocks.CELL[1])
-            self.quick = self.fine = Painter(tray, size, aspect=aspect, gold=gold, captioned=True)
+            finish = Finish.COARSE if true_colour else Finish.FLAT
+            self.quick = self.fine = Painter(tray, size, aspect=aspect, gold=gold, finish=finish)
 
     def fine_is_ready(self) -> bool:
         """The first call starts on the full-size table, which can take a second, in a thread."""
@@ -127,7 +131,7 @@ class TrayView(Canvas):
         scene = self._film(min(seconds, self._length))
         key = (scene.tray, (self.size.width, self.size.height), self.graphics.cell_size())
         if self._easel is None or self._easel.key != key:
-            self._easel = Easel(*key, self.graphics, self._gold)
+            self._easel = Easel(*key, self.graphics, self._gold, self.depth is Depth.TRUE)
         easel = self._easel
         plain = easel.quick.table
         fine = easel.fine_is_ready()

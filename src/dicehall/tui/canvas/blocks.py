@@ -17,7 +17,7 @@ CELL = (4, 8)
 
 _COLOUR = 0xFFFFFF
 _INK, _TEXT, _GLYPH = 24, 48, 49
-_FLAT = 330.0
+_FLAT = 200.0
 """The squared error that a split must save. Below it, a plain cell looks the same."""
 _QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 

@@ -67,7 +67,7 @@ class Canvas(Widget):
     ) -> None:
         """The picture has `blocks.CELL` pixels for each cell."""
         if self._fitter is None:
-            self._fitter = blocks.BlockFitter(self._depth())
+            self._fitter = blocks.BlockFitter(self.depth)
         shown, self._cells = self._cells, self._fitter.fit(picture, plain, captions)
         changed = np.zeros(self._cells.shape, bool)
         for x, y, width, height in self._uncovered():
@@ -114,7 +114,8 @@ class Canvas(Widget):
         if self._kitty is not None:
             self._send(self._kitty.arrange(self.region, self._uncovered()), receipt=False)
 
-    def _depth(self) -> Depth:
+    @property
+    def depth(self) -> Depth:
         system = self.app.console.color_system
         if self.app.no_color:
             return Depth.NONE
