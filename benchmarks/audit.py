@@ -38,7 +38,7 @@ def decisions(game, rng):
         played = game.start((plan.place(game.least_stake, rng),), rng)
         while not played.finished:
             yield played
-            played.act(plan.choose(played, rng))
+            played.act(plan.choose(played, rng) if plan.choose else played.passive())
 
 
 def coach():

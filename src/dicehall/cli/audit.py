@@ -10,7 +10,6 @@ from dicehall.audit.returns import audited_as
 from dicehall.audit.rows import AUDITED
 from dicehall.audit.workers import WorkerLostError, cores
 from dicehall.cli.arguments import USAGE_ERROR, Parser, positive
-from dicehall.cli.audit_table import print_findings
 from dicehall.cli.messages import complain
 from dicehall.cli.progress import progress_bar
 from dicehall.dice.seeds import chosen_seed
@@ -30,7 +29,7 @@ It exits 1 if a row fails its check."""
 
 
 def main(argv: list[str]) -> int:
-    options, names = _parser().parse_with_words(argv)
+    options, names = build_parser().parse_with_words(argv)
     seed = chosen_seed(options.seed)
     try:
         games = _games(names)
@@ -48,6 +47,8 @@ def main(argv: list[str]) -> int:
     if options.json:
         print(json.dumps([_as_json(finding) for finding in findings], indent=2))
     else:
+        from dicehall.cli.audit_table import print_findings
+
         print_findings(findings)
     for finding in findings:
         if finding.fault:
@@ -56,7 +57,7 @@ def main(argv: list[str]) -> int:
     return FAILED if any(finding.fault for finding in findings) else 0
 
 
-def _parser() -> Parser:
+def build_parser() -> Parser:
     parser = Parser(
         "dicehall audit",
         "Derive the exact return of every bet from the tables' own rules, then play each\n"

@@ -34,6 +34,7 @@ from dicehall.games.perfect.blackjack_dealer import (
     Count,
     Floats,
     Tally,
+    copies,
     dealer_chances,
     left_in_shoe,
     tally_of,
@@ -95,10 +96,11 @@ class Solution:
 
     def _after_one_card(self, hand: Tally, worths: dict[Tally, float]) -> float:
         # Every card loses the stake, but for those that leave the hand alive.
-        worth = -self.no_blackjack[hand]
-        for one, chance in zip(ONE.values(), self.next_card[hand], strict=True):
-            if (grown := hand + one) in worths:
-                worth += chance * (worths[grown] + self.no_blackjack[grown])
+        no_blackjack, chances = self.no_blackjack, self.next_card[hand]
+        worth = -no_blackjack[hand]
+        for value, one, _ in _live_draws(self.counts[hand]):
+            if chance := chances[value - 1]:
+                worth += chance * (worths[hand + one] + no_blackjack[hand + one])
         return worth
 
 
@@ -117,18 +119,21 @@ def solve_split(decks: int, pays: Pays, up: int, value: int) -> Solution:
 def _hands_from(start: Tally, count: Count, left: Floats) -> dict[Tally, Count]:
     """The live hands that the cards `left` can make of `start`, shortest first."""
     counts = {start: count}
-    waiting = [(start, left[:, 0].tolist())]
-    for hand, stock in waiting:
-        if counts[hand][0] == 21:
-            continue
-        for value, after in AFTER[counts[hand]].items():
-            grown = hand + ONE[value]
-            if after[0] != BUST and grown not in counts and stock[value - 1]:
+    most = {value: copies(start, value) + int(left[value - 1, 0]) for value in VALUES}
+    waiting = [start]
+    for hand in waiting:
+        for value, one, after in _live_draws(counts[hand]):
+            if (grown := hand + one) not in counts and copies(hand, value) < most[value]:
                 counts[grown] = after
-                rest = stock.copy()
-                rest[value - 1] -= 1
-                waiting.append((grown, rest))
+                waiting.append(grown)
     return counts
+
+
+@cache
+def _live_draws(count: Count) -> list[tuple[int, Tally, Count]]:
+    """The cards that a hand can take without going bust. It takes none at 21."""
+    draws = AFTER[count].items() if count[0] < 21 else ()
+    return [(value, ONE[value], after) for value, after in draws if after[0] != BUST]
 
 
 def prepare(game: Blackjack) -> None:

@@ -1,8 +1,8 @@
 """How the dealer finishes, for many sets of cards already out of the shoe at once."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,22 +70,35 @@ def dealer_chances(up: int, left: Floats) -> Floats:
     the chance that the dealer has none.
     """
     finals = np.zeros((len(DEALER_TOTALS), left.shape[1]))
+    ending = dict(zip(DEALER_TOTALS, finals, strict=True))
     size = left.sum(axis=0)
-    reaching: defaultdict[Tally, Floats] = defaultdict(lambda: np.zeros(left.shape[1]))
-    reaching[0] += 1
-    for tally, drawn, cards, ways_on in _dealer_draws(up):
-        chances = (left - drawn) * (reaching.pop(tally) / (size - cards))
-        for value, total in ways_on:
-            if total < DEALER_STANDS:
-                reaching[tally + ONE[value]] += chances[value - 1]
+    # How many cards of a value are left once the dealer has drawn some.
+    stock = cache(lambda value, drawn: left[value - 1] - drawn)
+    reaching = {0: np.ones_like(size)}
+    for tally, cards, ways_on in _dealer_draws(up):
+        per_card = reaching.pop(tally) / (size - cards)
+        for value, drawn, total, grown in ways_on:
+            chance = stock(value, drawn) * per_card
+            if total in ending:
+                ending[total] += chance
+            elif grown in reaching:
+                reaching[grown] += chance
             else:
-                finals[total - DEALER_STANDS] += chances[value - 1]
+                reaching[grown] = chance
     return finals
 
 
+class _Draw(NamedTuple):
+    value: int
+    # How many of that value the dealer had drawn before.
+    drawn: int
+    total: int
+    grown: Tally
+
+
 @cache
-def _dealer_draws(up: int) -> list[tuple[Tally, Floats, int, list[tuple[int, int]]]]:
-    """Every hand that the dealer draws to, shortest first, and the total that each card makes."""
+def _dealer_draws(up: int) -> list[tuple[Tally, int, list[_Draw]]]:
+    """Every hand that the dealer draws to, shortest first, with its size and next cards."""
     draws = []
     level = {0: AFTER[EMPTY][up]}
     cards = 0
@@ -95,9 +108,9 @@ def _dealer_draws(up: int) -> list[tuple[Tally, Floats, int, list[tuple[int, int
             ways_on = []
             for value, after in AFTER[count].items():
                 if cards or after[0] != 21:
-                    ways_on.append((value, after[0]))
+                    ways_on.append(_Draw(value, copies(tally, value), after[0], tally + ONE[value]))
                 if after[0] < DEALER_STANDS:
                     following[tally + ONE[value]] = after
-            draws.append((tally, held([tally]), cards, ways_on))
+            draws.append((tally, cards, ways_on))
         level, cards = following, cards + 1
     return draws

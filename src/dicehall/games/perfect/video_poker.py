@@ -108,4 +108,8 @@ def advise(played: VideoPokerRound) -> Advice:
         return Choice(hold, kept or "Draw five", played.staked * (multiplier / STAKE_BACK - 1))
 
     draws = solver_for(played.pays).draws(played.dealt)
-    return Advice.ranking("What to hold", Unit.CHIPS, map(choice, HOLDS, draws))
+    return Advice.ranking(
+        f"What to hold of {' '.join(map(card_text, played.dealt))}",
+        Unit.CHIPS,
+        map(choice, HOLDS, draws),
+    )

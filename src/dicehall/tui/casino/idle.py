@@ -13,7 +13,7 @@ from dicehall.player.items import GOLD
 from dicehall.tui import palette
 from dicehall.tui.casino.art.felt import draw_felt, printed
 from dicehall.tui.casino.art.lettering import draw_banner
-from dicehall.tui.casino.grid import Grid, Span, fit, spans_width
+from dicehall.tui.casino.grid import Grid, Span, fit, mix, spans_width
 from dicehall.tui.casino.page import FRAME, Key, Page, find_key
 from dicehall.tui.casino.playback import Playback
 from dicehall.tui.casino.scene import net_span
@@ -93,9 +93,12 @@ class IdleTable(Page):
         self.scene.draw(picture, self.playback.played, self.playback.time)
         bets = " · ".join(self._bet_text(punt) for punt in self.punts)
         grid.centre(picture.height, fit(bets, grid.width - 2), palette.GOLD)
-        for y, spans in enumerate(list(self.results)[-rows:], picture.height + 1):
-            while spans_width(spans) > grid.width:
+        results = list(self.results)[-rows:]
+        for y, spans in enumerate(results, picture.height + 1):
+            while len(spans) > 1 and spans_width(spans) > grid.width:
                 spans = spans[:-2]
+            if self.playback.running or y < picture.height + len(results):
+                spans = [(text, mix(ink, palette.NIGHT, 0.5)) for text, ink in spans]
             grid.spans(None, y, spans)
 
     def _bet_text(self, punt: Punt) -> str:

@@ -15,11 +15,12 @@ from dicehall.tui import palette
 from dicehall.tui.casino import advice, sounds
 from dicehall.tui.casino.dialogs import Confirm, Notice, Picker
 from dicehall.tui.casino.grid import Grid, Span, fit, spans_width
+from dicehall.tui.casino.house.menu import Menu
 from dicehall.tui.casino.house.rules import RulesPage
 from dicehall.tui.casino.house.store import ask_to_buy_chips
 from dicehall.tui.casino.page import FRAME, Key, Page, find_key
 from dicehall.tui.casino.playback import Playback
-from dicehall.tui.casino.scene import Scene, payout_spans
+from dicehall.tui.casino.scene import Scene, net_colour, payout_spans
 from dicehall.tui.casino.views import scene_for
 
 if TYPE_CHECKING:
@@ -252,6 +253,14 @@ class Table(Page, Generic[RoundT]):
             played.leave()
             with self.player.books.saving():
                 self.save(played)
+
+    def close(self) -> None:
+        played, unseen = self.played, self.animating or self.deciding
+        super().close()
+        beneath = self.casino.pages[-1] if self.casino.pages else None
+        if played is not None and unseen and isinstance(beneath, Menu):
+            words = [self.scene.verdict(played), *(text for text, _ in payout_spans(played))]
+            beneath.message = (f"{self.game.title}: {' · '.join(words)}", net_colour(played.net))
 
     def withheld(self) -> int:
         return self.played.returned if self.played is not None and self.animating else 0

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
-from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from dicehall.games.perfect.advice import Advice, Choice
 from dicehall.tui import palette
 from dicehall.tui.casino.coach.measures import MEASURES
 from dicehall.tui.casino.dialogs import Dialog
-from dicehall.tui.casino.grid import Grid, fit, width_of
-from dicehall.tui.casino.page import Key, find_key
+from dicehall.tui.casino.grid import Grid, width_of
+from dicehall.tui.casino.page import Key
 
 if TYPE_CHECKING:
     from dicehall.tui.casino.table import Table
 
 COACH_KEY = "a"
-# Up to this many choices get a line each, with room to say what they cost.
-_FEW = 6
+_OWN_KEYS = ("enter", "up", "down", COACH_KEY, "escape", "q")
+# More choices than this go in columns, which leaves no room to say what each one costs.
+_ROWS = 8
 _BORDER = 6
 _GAP = 2
 _RED_SUITS = "♥♦"
@@ -34,8 +34,11 @@ class CoachPanel(Dialog):
         self.choices = list({each.label: each for each in reversed(advice.choices)}.values())
         self.choices.sort(key=advice.choices.index)
         self.cursor = 0
-        self._label_width = max(width_of(each.label) for each in self.choices)
-        self._worth_width = max(len(self.measure.worth(each.worth)) for each in self.choices)
+        self._indent = 2 + max(len(self.measure.worth(each.worth)) for each in self.choices) + 1
+        self._words = [each.label for each in self.choices]
+        if len(self.choices) <= _ROWS:
+            widest = max(map(len, self._words))
+            self._words = [f"{each.label:{widest}}  {self._verdict(each)}" for each in self.choices]
 
     def keys(self) -> Sequence[Key]:
         return [
@@ -47,25 +50,35 @@ class CoachPanel(Dialog):
         ]
 
     def draw(self, grid: Grid) -> None:
-        count = len(self.choices)
-        entry = 2 + self._label_width + 2 + self._worth_width
-        if count <= _FEW:
-            columns, rows = 1, count
-            entry += 2 + max(len(self._verdict(each)) for each in self.choices)
-        else:
-            columns = max(min((grid.width - _BORDER + _GAP) // (entry + _GAP), ceil(count / 8)), 1)
-            rows = min(ceil(count / columns), grid.height - 3)
-        first = self.cursor // (columns * rows) * columns * rows
-        last = min(first + columns * rows, count)
+        columns = self._columns(grid.width - _BORDER, grid.height - 3)
         heading = self.measure.heading + ", with perfect play"
-        if columns * rows < count:
-            heading += f" ({first + 1} to {last} of {count})"
-        width = max(columns * (entry + _GAP) - _GAP, len(heading), width_of(self.title))
-        inside = self.panel(grid, width, rows + 1, low=True)
+        first, last = columns[0][0], columns[-1][-1]
+        if last - first + 1 < len(self.choices):
+            heading += f" ({first + 1} to {last + 1} of {len(self.choices)})"
+        width = max(self._width(columns), len(heading), width_of(self.title))
+        inside = self.panel(grid, width, len(columns[0]) + 1, low=True)
         inside.text(0, 0, heading, palette.MUTED)
-        for at in range(first, last):
-            column, row = divmod(at - first, rows)
-            self._draw_choice(inside.part(column * (entry + _GAP), row + 1, entry, 1), at)
+        x = 0
+        for column in columns:
+            span = width if len(columns) == 1 else self._width([column])
+            for y, at in enumerate(column, 1):
+                self._draw_choice(inside.part(x, y, span, 1), at)
+            x += span + _GAP
+
+    def _columns(self, width: int, height: int) -> list[range]:
+        """The choices to show: all, in as few rows as will fit, or else the cursor's page."""
+        every = range(len(self.choices))
+        for rows in range(_ROWS, height + 1):
+            columns = [every[at : at + rows] for at in every[::rows]]
+            if self._width(columns) <= width:
+                return columns
+        size = height * max((width + _GAP) // (self._width([every]) + _GAP), 1)
+        page = every[self.cursor // size * size :][:size]
+        return [page[at : at + height] for at in range(0, len(page), height)]
+
+    def _width(self, columns: Sequence[range]) -> int:
+        widest = (max(width_of(self._words[at]) for at in column) for column in columns)
+        return sum(self._indent + each + _GAP for each in widest) - _GAP
 
     def _draw_choice(self, line: Grid, at: int) -> None:
         choice = self.choices[at]
@@ -74,13 +87,10 @@ class CoachPanel(Dialog):
             line.fill(palette.LINE)
             line.text(0, 0, "▶", palette.GOLD)
         ink = palette.GOLD if best else palette.IVORY
-        label = fit(choice.label, line.width - 2)
-        spans = [(char, palette.LOSS if char in _RED_SUITS else ink) for char in label]
-        line.spans(2, 0, spans, bold=best)
-        end = 2 + self._label_width + 2 + self._worth_width
-        line.right(end, 0, self.measure.worth(choice.worth), ink, bold=best)
-        if len(self.choices) <= _FEW:
-            line.text(end + 2, 0, self._verdict(choice), palette.WIN if best else palette.MUTED)
+        line.right(self._indent - 1, 0, self.measure.worth(choice.worth), ink, bold=best)
+        line.text(self._indent, 0, self._words[at], palette.WIN if best else palette.MUTED)
+        spans = [(char, palette.LOSS if char in _RED_SUITS else ink) for char in choice.label]
+        line.spans(self._indent, 0, spans, bold=best)
         line.on_click(partial(self._play, choice))
 
     def _verdict(self, choice: Choice) -> str:
@@ -89,13 +99,11 @@ class CoachPanel(Dialog):
 
     def _move_keys(self) -> list[Key]:
         """The table's keys, but for those that the panel needs."""
-        taken = ("enter", "up", "down", COACH_KEY, "escape", "q")
-        keys = self.table.move_keys(self.table.played)
-        return [
-            key._replace(action=partial(self.finish, key.action))
-            for key in keys
-            if not any(find_key([key], name) for name in taken)
-        ]
+        keys = []
+        for key in self.table.move_keys(self.table.played):
+            if names := " ".join(name for name in key.names.split() if name not in _OWN_KEYS):
+                keys.append(key._replace(names=names, action=partial(self.finish, key.action)))
+        return keys
 
     def _move(self, step: int) -> None:
         self.cursor = (self.cursor + step) % len(self.choices)

@@ -60,7 +60,7 @@ class MainMenu(Menu):
         return Key("q", label, self.close)
 
     def draw_heading(self, grid: Grid) -> None:
-        felt = draw_felt(grid.middle(min(grid.width - 2, 150), grid.height))
+        felt = draw_felt(grid.middle(min(grid.width - 2, 158), grid.height))
         scale = 2 if felt.width >= big_width(_NAME, 2) + 40 else 1
         side = (felt.width - big_width(_NAME, scale)) // 2 - 1
         sign = felt.middle(felt.width, 3 * scale + 2)

@@ -79,7 +79,7 @@ class LedgerPage(Sheet):
             ("Balance", net_span(ledger.balance)),
             ("Collected", chips_text(ledger.collected)),
             ("Paid", chips_text(ledger.paid)),
-            ("Ultra's unwon pots (not in the balance)", chips_text(ledger.ultra)),
+            ("Ultra's unwon pots, kept apart", chips_text(ledger.ultra)),
         ]
         lines = [*paragraph(about, width, palette.MUTED), *table_lines(totals, width)]
         played = [each for each in _played(self.player) if each[1].house or each[1].turnover]
