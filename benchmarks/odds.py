@@ -35,6 +35,8 @@ def time_one(engine, text):
     if engine == "icepool":
         import icepool
 
+        # It recurses once for each die.
+        sys.setrecursionlimit(5000)
         start = process_time()
         mean = ICEPOOL[text](icepool.d).mean()
     else:

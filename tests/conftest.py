@@ -11,10 +11,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def private_home_for_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        yield move_home(tmp_path_factory.mktemp("home"), monkeypatch)
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
+    return move_home(tmp_path_factory.mktemp("home"), monkeypatch)
+
+
+def move_home(home, monkeypatch):
     """Keep every test, and every process it starts, away from the real data folder."""
-    home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))

@@ -12,6 +12,7 @@ COMMANDS = {
     "casino": "24 tables, with fictional chips",
     "floor": "simulate a night on the casino floor",
     "audit": "prove each table's return",
+    "completion": "print a completion script for bash, zsh or fish",
 }
 # Flags with a value that users may put before a command's name.
 _LEADING_VALUE_FLAGS = ("--seed", "--graphics", "--record", "--count", "-n", "--compare", "--plot")
@@ -24,7 +25,8 @@ class Parser(argparse.ArgumentParser):
             usage=usage,
             description=description,
             epilog=examples,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            # Asking for the terminal's width imports shutil, which is a tenth of a roll's start-up.
+            formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=79),
             # An abbreviation would stop working when a later release adds a flag.
             allow_abbrev=False,
         )

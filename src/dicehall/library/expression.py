@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Sequence
 from math import sqrt
 from threading import local
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 from dicehall.dice import DiceError, Parsed, Roll, build, evaluate, methods
 from dicehall.dice.printer import notation
@@ -59,8 +59,7 @@ class Die:
     @property
     def wild(self) -> Literal["success", "failure", ""]:
         """What the wild die showed in this thread's last roll."""
-        shown: Literal["success", "failure", ""] = getattr(self._thread, "wild", "")
-        return shown
+        return cast('Literal["success", "failure", ""]', getattr(self._thread, "wild", ""))
 
     @property
     def min(self) -> int:
