@@ -20,7 +20,7 @@ def test_each_die_draws_as_randint_does(sides, seed):
     assert [die.value for die in rolled(f"30d{sides}", seed).terms[0].dice] == expected
 
 
-# Worked by hand from seed 42's d6 stream: 6 1 1 6 3 2 2 2 6 1 6 6 5 1 5 4 1 1 1 2.
+# These follow from seed 42's d6 stream: 6 1 1 6 3 2 2 2 6 1 6 6 5 1 5 4 1 1 1 2.
 @pytest.mark.parametrize(
     "breakdown",
     [
