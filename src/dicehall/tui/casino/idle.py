@@ -111,7 +111,8 @@ class IdleTable(Page):
     def _next(self) -> None:
         self._deal()
 
-    def _deal(self) -> None:
+    def play_round(self) -> tuple[Round[Any], list[Punt]]:
+        """The next round to show, and who has what on it. Draw only from `self.rng`."""
         game, rng = self.game, self.rng
         names = rng.sample(PUNTERS, 3 if game.shared else 1)
         plans = [rng.choice(game.plans) for _ in names]
@@ -123,7 +124,10 @@ class IdleTable(Page):
         else:
             played = game.play(plans[0], self._stake(), rng)
             nets = [played.net]
-        self.punts = [Punt(*each) for each in zip(names, played.bets, nets, strict=False)]
+        return played, [Punt(*each) for each in zip(names, played.bets, nets, strict=False)]
+
+    def _deal(self) -> None:
+        played, self.punts = self.play_round()
         self.playback = Playback(self.scene, played)
         self.pause = _PAUSE
         if not (self.casino.animated and self.playback.running):
