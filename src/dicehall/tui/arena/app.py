@@ -22,7 +22,11 @@ class ArenaApp(HallApp[bool]):
     def on_mount(self) -> None:
         self.push_screen(
             RollerScreen(
-                self.session, speaker=self.speaker, gold=self._gold, graphics=self._graphics
+                self.session,
+                speaker=self.speaker,
+                gold=self._gold,
+                graphics=self._graphics,
+                way_out="quit",
             )
         )
 

@@ -21,6 +21,7 @@ NOTATION = {
     "2d6min3  2d6max5": "Raise or lower each die to a bound",
     "6d10cs>=6f1": "Count successes, less failures",
     "4dF  d{0,0,1,2}": "Fate dice; listed faces",
+    "3*D6  (4*D6).kh(3)": "The Python library's syntax",
     "2d6[fire]  d20#why": "A label; a comment",
 }
 _KEYS = {
@@ -47,9 +48,9 @@ class Pane(VerticalScroll, can_focus=False):
     }
     """
 
-    def __init__(self, title: str, content: Widget) -> None:
-        super().__init__(content)
-        self.border_title = title
+    def __init__(self, name: str, content: Widget) -> None:
+        super().__init__(content, id=name)
+        self.border_title = name.capitalize()
         self.border_subtitle = "↑ ↓ scroll · Esc close"
 
     def scroll_by_key(self, key: str) -> bool:

@@ -16,12 +16,13 @@ from textual.widgets import Input, Static
 from dicehall.arena import cup, knocks, scene
 from dicehall.arena.pieces import Piece, TooManyToThrow, pieces_of
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
+from dicehall.dice.text import printable
 from dicehall.sound.speaker import Speaker
 from dicehall.tui import palette
 from dicehall.tui.arena.entry import Entry
 from dicehall.tui.arena.keybar import Key
+from dicehall.tui.arena.forecast import Forecast
 from dicehall.tui.arena.panes import Pane, help_page, history_page
-from dicehall.tui.arena.readout import outcome_colour
 from dicehall.tui.arena.screen import ArenaScreen
 from dicehall.tui.arena.session import Mode, Session
 from dicehall.tui.canvas.probe import Graphics
@@ -41,7 +42,8 @@ _ACTIONS = {
     "f5": "casino",
 }
 _WELCOME = ["", "Type some dice and press Enter. ? explains the notation."]
-_LONGEST_BREAKDOWN = 1000
+_ROOM_FOR_BOTH = 130
+"""Columns from which the odds and the history stand beside the tray instead of over it."""
 _METER_RATE = 30
 _RATTLE_SECONDS = 0.5
 
@@ -61,8 +63,13 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
     RollerScreen #line { height: 1; padding: 0 1; background: $panel; }
     RollerScreen #line Static { width: auto; }
     RollerScreen #prompt { color: $gold; text-style: bold; }
-    RollerScreen #chance { padding: 0 2; }
+    RollerScreen #odds { height: 100%; }
+    RollerScreen.wide #odds, RollerScreen.wide #history {
+        layer: picture; dock: right; width: 64; height: 100%;
+    }
     """
+
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (_ROOM_FOR_BOTH, "wide")]  # noqa: RUF012
 
     class Left(Message):
         def __init__(self, for_casino: bool) -> None:
@@ -70,27 +77,35 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self.for_casino = for_casino
 
     def __init__(
-        self, session: Session, *, speaker: Speaker, gold: bool, graphics: Graphics
+        self,
+        session: Session,
+        *,
+        speaker: Speaker,
+        gold: bool,
+        graphics: Graphics,
+        way_out: str = "back",
     ) -> None:
         super().__init__(speaker=speaker, gold=gold, graphics=graphics, motion=session.motion)
         self.session = session
         self.entry = Entry(session.text, self._on_command)
-        self._modes, self._chance = Static(), Static(id="chance")
-        self._history, self._help = Static(), Static()
+        self._way_out = way_out
+        self._forecast = Forecast(session)
+        self._modes, self._history, self._help = Static(), Static(), Static()
         self._panes = {
-            "help": Pane("Help", self._help),
-            "history": Pane("History", self._history),
-            "odds": Pane("Odds", Static()),
+            "help": Pane("help", self._help),
+            "history": Pane("history", self._history),
+            "odds": Pane("odds", self._forecast.chart),
+            "casino": Pane("casino", Static(Text(printable(session.refusal), palette.LOSS))),
         }
         self._open_pane: str | None = None
         self._shake: _Shake | None = None
         self._faulty_text: str | None = None
-        self._opened = False
+        self._opened = self._left = False
 
     def compose(self) -> ComposeResult:
         yield Container(self.view, *self._panes.values(), id="stage")
         yield Horizontal(
-            Static("❯ ", id="prompt"), self.entry, self._chance, self._modes, id="line"
+            Static("❯ ", id="prompt"), self.entry, self._forecast, self._modes, id="line"
         )
         yield self.readout
         yield self.key_bar
@@ -100,6 +115,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             return
         self._opened = True
         self.readout.show_notes(_WELCOME)
+        self._show_pane("casino" if self.session.refusal else self._open_pane)
+        self.session.refusal = ""
         if self.session.throw_on_opening:
             self.session.throw_on_opening = False
             if parsed := self._parse():
@@ -115,7 +132,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             Key("F3", "odds", "pane('odds')", "^S"),
             self.mute_key(),
             Key("F5", "casino", "casino"),
-            Key("Esc", "back" if self._shake or self._open_pane else "quit", "leave"),
+            Key("Esc", "back" if self._shake or self._open_pane else self._way_out, "leave"),
         ]
 
     def show_keys(self) -> None:
@@ -136,6 +153,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def on_input_changed(self, _event: Input.Changed) -> None:
         text = self.session.text = self.entry.value
+        self._forecast.follow(text, charted=self._open_pane == "odds")
         if self._shake and self._shake.text != text:
             self._put_cup_down()
         if self._faulty_text not in (None, text):
@@ -144,7 +162,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def action_enter(self) -> None:
         self.open()
-        if self._open_pane == "help":
+        if self._open_pane in ("help", "casino"):
             self._show_pane(None)
         if self._shake and self._shake.text == self.entry.value:
             parsed, power = self._shake.parsed, cup.power_at(self.view.elapsed)
@@ -172,20 +190,21 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         elif self._shake:
             self._put_cup_down()
         else:
-            self.post_message(self.Left(for_casino=False))
+            self._leave(for_casino=False)
 
     def action_casino(self) -> None:
-        self.land()
-        self.post_message(self.Left(for_casino=True))
+        self._leave(for_casino=True)
+
+    def _leave(self, for_casino: bool) -> None:
+        if not self._left:  # Keys that are already queued must not leave a second time.
+            self._left = True
+            self.land()
+            self.post_message(self.Left(for_casino))
 
     def show_result(self, roll: Roll, notes: Sequence[str]) -> None:
         super().show_result(roll, notes)
         self._faulty_text = None
-        session, breakdown = self.session, str(roll)
-        if len(breakdown) > _LONGEST_BREAKDOWN:
-            breakdown = f"{breakdown[: _LONGEST_BREAKDOWN - 80]} … {breakdown[-80:]}"
-        session.rolls += 1
-        session.history.appendleft((session.rolls, roll.total, outcome_colour(roll), breakdown))
+        self.session.record(roll)
         self._fill_pane()
 
     def _parse(self) -> Parsed | None:
@@ -257,6 +276,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self.show_keys()
 
     def _fill_pane(self) -> None:
+        self._forecast.follow(self.entry.value, charted=self._open_pane == "odds")
         if self._open_pane == "help":
             self._help.update(help_page())
         elif self._open_pane == "history":

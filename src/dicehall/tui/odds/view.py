@@ -1,5 +1,6 @@
 """A roll's odds as a widget, with the rolls so far set against them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from math import sqrt
 
@@ -7,9 +8,12 @@ from rich.text import Text
 from textual.widgets import Static
 
 from dicehall.chance.digest import Z_95, Digest
-from dicehall.chance.lines import Line, Role, decimal, paragraph, percent
-from dicehall.chance.report import chart, heading
+from dicehall.chance.lines import Line, Role, bar, decimal, flow, paragraph
+from dicehall.chance.report import MOST_ROWS, chance_text, chart, role, sampling_note, stake_line
+from dicehall.chance.rows import fit_rows
+from dicehall.dice.text import printable
 from dicehall.tui import palette
+from dicehall.tui.odds.worker import Answer
 
 _STYLES: dict[Role, str] = {
     "": palette.IVORY,
@@ -30,31 +34,39 @@ class OddsView(Static):
 
     DEFAULT_CSS = "OddsView { height: auto; }"
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
-        self._digest: Digest | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._answer: Answer | None = None
         self._totals: Sequence[int] = ()
         self._waiting = ""
 
-    def show(self, digest: Digest | None, totals: Sequence[int] = (), waiting: str = "") -> None:
-        """`totals` are this expression's rolls, oldest first. `waiting` stands in for no digest."""
-        self._digest, self._totals, self._waiting = digest, totals, waiting
+    def show(self, answer: Answer | None, totals: Sequence[int] = (), waiting: str = "") -> None:
+        """`totals` are this expression's rolls, oldest first. `waiting` stands in for no answer."""
+        self._answer, self._totals, self._waiting = answer, totals, waiting
         self._redraw()
 
     def on_resize(self) -> None:
         self._redraw()
 
     def _redraw(self) -> None:
-        digest, totals = self._digest, self._totals
-        if digest is None:
-            self.update(Text(self._waiting, palette.MUTED))
+        if self._answer is None:
+            self.update(Text(printable(self._waiting), palette.MUTED))
             return
+        (digest, figures), totals = self._answer, self._totals
         width = max(20, self.size.width or 60)
-        above = [*heading(digest, width), *so_far(digest, totals, width)]
+        above = [
+            *paragraph(sampling_note(digest), width, "miss"),
+            *flow(figures, width),
+            *paragraph(stake_line(digest), width, "hit"),
+            *so_far(digest, totals, width),
+        ]
         height = getattr(self.parent, "size", self.app.size).height
         # The chart adds its column titles and perhaps a note.
         rows = max(_FEWEST_ROWS, height - len(above) - 2)
-        self.update(styled([*above, *chart(digest, width, rows, totals[-1] if totals else None)]))
+        lines = [*above, *chart(digest, width, rows, totals[-1] if totals else None)]
+        if totals:
+            lines += [[], *tally(digest, totals, width, rows)]
+        self.update(styled(lines))
 
 
 def styled(lines: Iterable[Line]) -> Text:
@@ -68,14 +80,35 @@ def so_far(digest: Digest, totals: Sequence[int], width: int) -> list[Line]:
         return []
     about = "" if digest.samples is None else "about "
     last, rolls = totals[-1], len(totals)
-    higher = percent(digest.at_least(last + 1))
-    lines = paragraph(f"◀ last roll {last}: {about}{higher} of rolls are higher", width, "mark")
+    higher = chance_text(digest.at_least(last + 1), digest.samples)
+    lines = paragraph(f"◀ last roll {last}: {higher} of rolls are higher", width, "mark")
     mean = sum(totals) / rolls
     text = f"{rolls:,} roll{'s' * (rolls > 1)}: mean {decimal(round(mean, 2))}"
-    text += f" against {about}{decimal(round(digest.mean, 2))}"
+    text += f", expected {about}{decimal(round(digest.mean, 2))}"
     if abs(mean - digest.mean) > Z_95 * digest.stdev / sqrt(rolls):
-        text += ", unusually " + ("high" if mean > digest.mean else "low")
+        text += f" (unusually {'high' if mean > digest.mean else 'low'})"
     if digest.stake is not None and (chance := digest.chance) is not None:
         made = sum(digest.stake.margin(total) >= 0 for total in totals)
-        text += f"; {made:,} made against {about}{chance * rolls:,.1f}"
+        text += f"; {made:,} made, expected {about}{chance * rolls:,.1f}"
     return lines + paragraph(text, width)
+
+
+def tally(digest: Digest, totals: Sequence[int], width: int, most_rows: int) -> list[Line]:
+    """How often each of the chart's rows has come up, and how often it should have."""
+    rows, _ = fit_rows([digest], min(most_rows, MOST_ROWS))
+    ordered = sorted(totals)
+    counts = [bisect_right(ordered, row.high) - bisect_left(ordered, row.low) for row in rows]
+    about = "" if digest.samples is None else "~"
+    label_width = max(len("total"), *(len(row.label) for row in rows))
+    titles = f"{'total':>{label_width}}   rolled  expected"
+    lines: list[Line] = [[(titles, "muted")]]
+    for row, count in zip(rows, counts, strict=True):
+        expected = f"{about}{digest.between(row.low, row.high) * len(totals):,.1f}"
+        lines.append(
+            [
+                (row.label.rjust(label_width), "title"),
+                (f"{count:9,}{expected:>10} ", "" if count else "muted"),
+                (bar(count / max(*counts, 5), width - len(titles) - 3), role(digest, row)),
+            ]
+        )
+    return lines
