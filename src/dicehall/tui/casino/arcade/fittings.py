@@ -54,6 +54,15 @@ def draw_cursor(face: Grid, ink: Colour) -> None:
         face.put(face.width - 1, y, "▐", ink)
 
 
+def draw_sprite(
+    grid: Grid, sprite: Sprite, paper: Colour, share: float = 1.0, *, fade: float = 0.0
+) -> None:
+    """A square sprite, centred, at `share` of the size that would fill the grid."""
+    size = max(round(min(grid.width, 2 * grid.height) * share), 1)
+    x, y = (grid.width - size + 1) // 2, (2 * grid.height - size + 1) // 2
+    grid.pixels(x, y, sprite.at(size, paper, fade=fade))
+
+
 @cache
 def ball(colour: Colour) -> Sprite:
     return Sprite(

@@ -13,6 +13,8 @@ GREEN, DARK_GREEN = "#35c060", "#1d7c3c"
 ICE, AZURE, NAVY = "#b8ecff", "#38b2f5", "#1667c4"
 PINK, PURPLE = "#ff5fa2", "#9b5cf0"
 STEEL, SILVER = "#7d8794", "#c3cad4"
+JADE = "#2fe0a8"
+FLAMES = (SCARLET, ORANGE, YELLOW, WHITE)
 BRIGHTS = (SCARLET, ORANGE, YELLOW, GREEN, AZURE, PURPLE, PINK)
 
 
@@ -86,7 +88,7 @@ CROWN = Sprite(
     oval(SCARLET, 50, 52, 9),
 )
 GEM = Sprite(
-    polygon("#2fe0a8", 22, 4, 78, 4, 100, 38, 50, 100, 0, 38),
+    polygon(JADE, 22, 4, 78, 4, 100, 38, 50, 100, 0, 38),
     polygon("#0f9a76", 100, 38, 62, 38, 50, 100),
     polygon("#d2fff0", 22, 4, 52, 4, 34, 38, 0, 38),
 )
