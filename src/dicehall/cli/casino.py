@@ -1,14 +1,17 @@
 """`dicehall casino`."""
 
 import argparse
+import os
 import sys
 import textwrap
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicehall.cli.arguments import Parser
 from dicehall.cli.messages import complain
-from dicehall.dice.seeds import chosen_seed
+from dicehall.dice.seeds import Seed, chosen_seed
 from dicehall.games.game import Attraction
 from dicehall.games.money import chips_text, dollars_text
 from dicehall.games.registry import ATTRACTIONS, UnknownGameError, find
@@ -19,6 +22,8 @@ from dicehall.storage.errors import SaveError
 from dicehall.storage.save_file import SaveFile, save_path
 
 if TYPE_CHECKING:
+    from dicehall.tui.arena.session import Session
+    from dicehall.tui.canvas.probe import Graphics
     from dicehall.tui.casino.casino import Casino
 
 
@@ -58,6 +63,17 @@ def main(argv: list[str]) -> int:
         return _fail(error)
 
 
+def visit(session: "Session", *, seed: Seed | None, mute: bool, graphics: "Graphics") -> int:
+    """Come in from the arena. Raises SaveError if the save cannot be opened."""
+    from dicehall.tui.casino.casino import Casino
+    from dicehall.tui.casino.house.welcome import welcome
+
+    with SaveFile(save_path()) as save:
+        casino = Casino(Player(save), seed, muted=mute)
+        welcome(casino)
+        return _run(casino, partial(_run_window, graphics=graphics, session=session))
+
+
 def _fail(cause: object) -> int:
     complain(str(cause))
     return 1
@@ -68,7 +84,7 @@ def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -
     from dicehall.tui.casino.house.welcome import welcome
     from dicehall.tui.casino.idle import open_idle
 
-    in_terminal = sys.stdin is not None and sys.stdin.isatty()
+    in_terminal = sys.stdin.isatty() and os.environ.get("TERM") != "dumb"
     casino = Casino(player, chosen_seed(options.seed), muted=options.mute, animated=in_terminal)
     if options.idle:
         player.books.configure(saved_settings())
@@ -77,18 +93,24 @@ def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -
         open_idle(casino, game)
     else:
         welcome(casino, game)
+    return _run(casino, _run_window if in_terminal else _run_piped)
+
+
+def _run(casino: "Casino", show: Callable[["Casino"], int]) -> int:
     try:
-        status = _run_window(casino) if in_terminal else _run_piped(casino)
+        status = show(casino)
     finally:
         casino.close()
     return _fail(casino.failure) if casino.failure else status
 
 
-def _run_window(casino: "Casino") -> int:
+def _run_window(
+    casino: "Casino", graphics: "Graphics | None" = None, session: "Session | None" = None
+) -> int:
     from dicehall.tui.canvas.probe import choose_graphics
     from dicehall.tui.casino.window import CasinoApp
 
-    app = CasinoApp(casino, choose_graphics("auto"))
+    app = CasinoApp(casino, graphics or choose_graphics("auto"), session)
     app.run()
     return app.return_code or 0
 
@@ -112,7 +134,7 @@ def _import(path: Path) -> int:
     with SaveFile(save_path()) as save:
         player = Player(save)
         if player.has_played and not _agrees(player):
-            return _fail("Nothing was imported.")
+            return _fail("Nothing was imported. Answer y to replace the wallet.")
         dice_arena.take_over(player, old)
     print(f"Imported {old.summary()}.")
     for problem in old.problems:

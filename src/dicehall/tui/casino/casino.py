@@ -92,7 +92,13 @@ class Casino:
 
     def paste(self, text: str) -> None:
         if self._usable():
-            self.pages[-1].paste(text)
+            with self._closing_on_failure():
+                self.pages[-1].paste(text)
+
+    def scroll(self, down: bool) -> None:
+        if self._usable():
+            with self._closing_on_failure():
+                self.pages[-1].scroll(down)
 
     def click(self, x: int, y: int) -> None:
         if self._usable() and (action := self._shown.clicked(x, y)):
@@ -128,7 +134,8 @@ class Casino:
             grid.forget_clicks()
             page.draw(grid.part(0, 1, width, height - 1 - rows))
         chrome.draw_key_bar(grid.part(0, height - rows, width, rows), keys, wallet, self.press)
-        chrome.draw_title(grid.part(0, 0, width, 1), self.pages[base].title, self.floor.corner())
+        title = self.pages[base].title + " · muted" * (self.muted and self.animated)
+        chrome.draw_title(grid.part(0, 0, width, 1), title, self.floor.corner())
         return grid
 
     def _usable(self) -> bool:

@@ -39,11 +39,15 @@ def draw_key_bar(
     bar: Grid, keys: Sequence[Key], wallet: Sequence[Span], press: Callable[[str], None]
 ) -> None:
     bar.fill(palette.PANEL)
-    for x, row, size, key in _flow(bar.width, keys):
-        bar.text(draw_key(bar, x, row, key.cap) + 1, row, key.label)
-        if not key.shown:
-            bar.part(x, row, size, 1).on_click(partial(press, key.names.split()[0]))
+    draw_keys(bar, keys, press)
     bar.spans(bar.width - 1 - spans_width(wallet), bar.height - 1, wallet, bold=True)
+
+
+def draw_keys(grid: Grid, keys: Sequence[Key], press: Callable[[str], None]) -> None:
+    for x, row, size, key in _flow(grid.width, keys):
+        grid.text(draw_key(grid, x, row, key.cap) + 1, row, key.label)
+        if not key.shown:
+            grid.part(x, row, size, 1).on_click(partial(press, key.names.split()[0]))
 
 
 def _flow(width: int, keys: Sequence[Key]) -> Iterator[tuple[int, int, int, Key]]:

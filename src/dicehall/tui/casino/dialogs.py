@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from dicehall.dice.text import printable
 from dicehall.player.settings import NAME_LIMIT, clean_name
 from dicehall.tui import palette
+from dicehall.tui.casino.chrome import draw_keys
 from dicehall.tui.casino.grid import Grid, wrap
 from dicehall.tui.casino.page import Key, Page
 
@@ -46,11 +47,13 @@ class Notice(Dialog):
 
     def draw(self, grid: Grid) -> None:
         lines = [line for paragraph in self.text.split("\n") for line in wrap(paragraph, 64)]
-        if len(lines) > grid.height - 4:
-            lines[grid.height - 5 :] = ["…"]
-        inside = self.panel(grid, 64, len(lines) + 2)
+        if len(lines) > grid.height - 5:
+            lines[grid.height - 6 :] = ["…"]
+        grid.dim()
+        inside = self.panel(grid, 64, len(lines) + 3)
         for y, line in enumerate(lines, 1):
             inside.text(0, y, line)
+        draw_keys(inside.part(0, len(lines) + 2, inside.width, 1), self.keys(), self.casino.press)
 
     def keys(self) -> Sequence[Key]:
         return [Key("enter space escape q", "Go on", partial(self.finish, self.then))]
@@ -166,6 +169,7 @@ class NameEntry(Dialog):
         self.typed = ""
 
     def draw(self, grid: Grid) -> None:
+        grid.dim()
         inside = self.panel(grid, 2 * NAME_LIMIT + 2, 3)
         x = inside.text(0, 1, self.typed, bold=True)
         x = inside.text(x, 1, "▏", palette.GOLD)
@@ -186,7 +190,7 @@ class NameEntry(Dialog):
             super().press(key)
 
     def paste(self, text: str) -> None:
-        self.typed = (self.typed + printable(text))[:NAME_LIMIT]
+        self.typed = (self.typed + printable(text.replace("\r\n", "\n")))[:NAME_LIMIT]
 
     def _erase(self) -> None:
         self.typed = self.typed[:-1]

@@ -208,6 +208,19 @@ class Grid:
                 chars[column] = "█" if papers[column] == colour else ours
                 inks[column] = colour
 
+    def blank(self, x: int, y: int) -> bool:
+        """Whether this cell is inside the grid and holds nothing but background."""
+        x, y = x + self._x, y + self._y
+        inside = self._left <= x < self._right and self._top <= y < self._bottom
+        return inside and self.chars[y][x] == " "
+
+    def dim(self) -> None:
+        """Darken what is drawn, to set off whatever goes over it."""
+        for y in range(self._top, self._bottom):
+            for row in (self.inks[y], self.papers[y]):
+                for x in range(self._left, self._right):
+                    row[x] = mix(row[x][-7:], palette.NIGHT, 0.6)
+
     def on_click(self, action: Callable[[], object]) -> None:
         """Make this part of the grid a button."""
         columns, rows = range(self._left, self._right), range(self._top, self._bottom)

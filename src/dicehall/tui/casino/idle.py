@@ -106,7 +106,7 @@ class IdleTable(Page):
             return f"{punt.name} is playing"
         staked = f"{punt.name} {chips_text(punt.bet.stake)}"
         many = len(self.game.kinds) > 1
-        return f"{staked} on {self.game.label(punt.bet.kind)}" if many else staked
+        return f"{staked} on {self.scene.bet_name(punt.bet)}" if many else staked
 
     def _next(self) -> None:
         self._deal()

@@ -61,6 +61,10 @@ class Page(ABC):
         if found := find_key(self.keys(), key):
             found.action()
 
+    def scroll(self, down: bool) -> None:
+        """A notch of the mouse wheel."""
+        self.press("down" if down else "up")
+
     def paste(self, text: str) -> None:  # noqa: B027
         """Only pages that take text want it: pasted words must not become bets."""
 

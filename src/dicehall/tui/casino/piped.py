@@ -1,4 +1,4 @@
-"""The casino with its keys piped in: each settled screen is printed as plain text."""
+"""The casino for a pipe or a dumb terminal: each settled screen is printed as plain text."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 
 from dicehall.tui.casino.casino import Casino
 from dicehall.tui.casino.chrome import LEAST_HEIGHT, LEAST_WIDTH
+from dicehall.tui.casino.glyphs import stand_ins
 
 _KEY = re.compile(r"\x1b\[[0-9;]*[A-Za-z~]|\x1bO[A-D]|.", re.DOTALL)
 _UNFINISHED = re.compile(r"\x1b(\[[0-9;]*|O)\Z")
@@ -73,7 +74,8 @@ class _Pipes:
             yield chunk
 
     def show(self, screen: str) -> None:
-        data = f"{screen}\n\n".encode(getattr(sys.stdout, "encoding", "utf-8"), "replace")
+        encoding = getattr(sys.stdout, "encoding", "utf-8")
+        data = f"{screen.translate(stand_ins(encoding))}\n\n".encode(encoding, "replace")
         while data and sys.stdout is not None:
             with self._wait():
                 data = data[os.write(1, data) :]
@@ -89,13 +91,32 @@ class _Pipes:
             self._waiting = False
 
 
+@contextmanager
+def _single_keys() -> Iterator[None]:
+    """Have a terminal pass on each key as it is pressed, with no echo."""
+    if sys.platform == "win32" or not os.isatty(0):
+        yield
+        return
+    import termios
+    import tty
+
+    before = termios.tcgetattr(0)
+    tty.setcbreak(0, termios.TCSANOW)
+    try:
+        yield
+    finally:
+        # After a hang-up there is no terminal to put back.
+        with suppress(termios.error):
+            termios.tcsetattr(0, termios.TCSADRAIN, before)
+
+
 def run_piped(casino: Casino) -> int:
     """Play until the keys run out, and return the exit status."""
     pipes = _Pipes()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), pipes.on_signal)
-    with suppress(_Ended, BrokenPipeError):
+    with _single_keys(), suppress(_Ended, BrokenPipeError):
         for screen in settled_screens(casino, read_keys(pipes.chunks())):
             pipes.show(screen)
     return pipes.signal and 128 + pipes.signal

@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from dicehall.games.game import RoundT
 from dicehall.games.money import chips_text
-from dicehall.games.round import DrawnRound, Round
+from dicehall.games.round import Bet, DrawnRound, Round
 from dicehall.sound.speaker import Sound
 from dicehall.tui import palette
 from dicehall.tui.casino.grid import Colour, Grid, Span
@@ -35,6 +35,9 @@ class Scene(ABC, Generic[RoundT]):
     @abstractmethod
     def verdict(self, played: RoundT) -> str:
         """How a finished round came out, in up to 45 characters and with no money in them."""
+
+    def bet_name(self, bet: Bet) -> str:
+        return str(self.game.label(bet.kind))
 
     def cues(self, played: RoundT) -> Iterable[Cue]:
         """When each sound falls."""

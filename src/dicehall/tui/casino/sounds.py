@@ -102,7 +102,11 @@ def note(semitones: int) -> Sound:
     return cache(partial(_tune, (semitones,), 0, 0.13))
 
 
+def is_big_win(played: Round[Any]) -> bool:
+    return played.returned >= _BIG_WIN * played.staked
+
+
 def for_result(played: Round[Any]) -> Sound:
     if played.result is Result.WIN:
-        return big_win if played.returned >= _BIG_WIN * played.staked else win
+        return big_win if is_big_win(played) else win
     return lose if played.result is Result.LOSS else push

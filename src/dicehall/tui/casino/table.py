@@ -13,8 +13,9 @@ from dicehall.player.items import GOLD
 from dicehall.player.player import RESTAKE
 from dicehall.tui import palette
 from dicehall.tui.casino import advice, sounds
+from dicehall.tui.casino.cheer import Cheer
 from dicehall.tui.casino.dialogs import Confirm, Notice, Picker
-from dicehall.tui.casino.grid import Grid, Span, fit, spans_width
+from dicehall.tui.casino.grid import Grid, Span, fit, mix, spans_width
 from dicehall.tui.casino.house.menu import Menu
 from dicehall.tui.casino.house.rules import RulesPage
 from dicehall.tui.casino.house.store import ask_to_buy_chips
@@ -49,6 +50,7 @@ class Table(Page, Generic[RoundT]):
         self.last_bets: tuple[Bet, ...] = ()
         # A line over the foot of the picture until the next action, such as the coach's grade.
         self.remark: Sequence[Span] = ()
+        self._cheer: Cheer | None = None
         advice.sit_down(self)
 
     # What a table fills in.
@@ -230,6 +232,7 @@ class Table(Page, Generic[RoundT]):
         return [*keys, rules, leave]
 
     def press(self, key: str) -> None:
+        self._cheer = None
         if found := find_key(self.keys(), key):
             found.action()
         elif self.animating:
@@ -238,14 +241,23 @@ class Table(Page, Generic[RoundT]):
             if self.deciding and key not in (" ", "enter"):
                 super().press(key)
 
+    def scroll(self, down: bool) -> None:
+        """At a table the arrows can be bets, which a brushed mouse wheel must not make."""
+
     def pace(self) -> float | None:
-        return FRAME if self.animating else None
+        return FRAME if self.animating or self._cheer else None
 
     def tick(self, seconds: float) -> None:
         if self.playback is not None and self.playback.running:
             self.playback.advance(seconds * self.speed(), self.casino.play)
             if not self.playback.running:
-                self.rested(self.playback.played)
+                played = self.playback.played
+                if played.finished and played.result is Result.WIN:
+                    self._cheer = Cheer(big=sounds.is_big_win(played))
+                self.rested(played)
+        elif self._cheer is not None:
+            self._cheer.time += seconds
+            self._cheer = None if self._cheer.over else self._cheer
 
     def leave(self) -> None:
         played = self.played
@@ -266,7 +278,13 @@ class Table(Page, Generic[RoundT]):
         return self.played.returned if self.played is not None and self.animating else 0
 
     def draw(self, grid: Grid) -> None:
-        self.draw_picture(grid.part(0, 0, grid.width, grid.height - 1))
+        picture, played = grid.part(0, 0, grid.width, grid.height - 1), self.played
+        self.draw_picture(picture)
+        if self._cheer is not None and self.casino.pages[-1] is self:
+            self._cheer.draw(picture)
+        if played is not None and played.finished and played.staked and not self.animating:
+            band = mix(palette.NIGHT, net_colour(played.net), 0.16)
+            grid.part(0, picture.height, grid.width, 1).fill(band)
         if self.remark:
             line = grid.part(0, grid.height - 2, grid.width, 1)
             line.fill(palette.PANEL)
@@ -287,6 +305,7 @@ class Table(Page, Generic[RoundT]):
 
     def _animate(self) -> None:
         assert self.playback is not None
+        self._cheer = None
         if self.speed() == math.inf:
             self.playback.skip()
         if not self.playback.running:

@@ -1,13 +1,10 @@
 """The casino in a terminal. Textual brings keys, the mouse and resizes; we hand it changed rows."""
 
 import asyncio
+import sys
 import time
-from functools import lru_cache
-from itertools import groupby
 from typing import TYPE_CHECKING
 
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Region
@@ -18,36 +15,20 @@ from textual.widget import Widget
 from dicehall.player.items import GOLD
 from dicehall.sound.speaker import Sound, Speaker
 from dicehall.tui.app import HallApp
+from dicehall.tui.canvas.colours import Depth
 from dicehall.tui.canvas.probe import Graphics
 from dicehall.tui.casino.casino import Casino
+from dicehall.tui.casino.glyphs import stand_ins
 from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.looks import Look, strip
 from dicehall.tui.casino.page import FRAME
 
 if TYPE_CHECKING:
     from dicehall.dice import Roll
+    from dicehall.tui.arena.session import Session
 
 # After a stall, an animation goes on from about where it was.
 _LONGEST_STALL = 0.25
-
-
-@lru_cache(maxsize=8192)
-def _style(ink: str, paper: str, colour: bool) -> Style:
-    def shade(hex_colour: str) -> str:
-        red, green, blue = bytes.fromhex(hex_colour[1:])
-        return (
-            hex_colour if colour else "#" + f"{(77 * red + 150 * green + 29 * blue) >> 8:02x}" * 3
-        )
-
-    return Style(color=shade(ink[-7:]), bgcolor=shade(paper), bold=ink.startswith("bold"))
-
-
-def _strip(grid: Grid, y: int, colour: bool) -> Strip:
-    segments, start, chars = [], 0, grid.chars[y]
-    for (ink, paper), run in groupby(zip(grid.inks[y], grid.papers[y], strict=True)):
-        end = start + len(list(run))
-        segments.append(Segment("".join(chars[start:end]), _style(ink, paper, colour)))
-        start = end
-    return Strip(segments, grid.width)
 
 
 class _Due(Message):
@@ -62,7 +43,7 @@ class CasinoView(Widget, can_focus=True):
         self.casino = casino
         self.grid = Grid(0, 0)
         self._strips: list[Strip] = []
-        self._colour = True
+        self._look = Look.COLOUR
         self._timer: asyncio.TimerHandle | None = None
         self._ticked = self._next = time.monotonic()
 
@@ -78,6 +59,7 @@ class CasinoView(Widget, can_focus=True):
         event.prevent_default()
         if event.key == "ctrl+q":
             self.casino.muted = not self.casino.muted
+            self.show()
         elif not event.key.startswith(("left_", "right_")) or event.is_printable:
             self._press(event.character if event.is_printable and event.character else event.key)
 
@@ -91,10 +73,12 @@ class CasinoView(Widget, can_focus=True):
         self.show()
 
     def on_mouse_scroll_up(self) -> None:
-        self._press("up")
+        self.casino.scroll(down=False)
+        self.show()
 
     def on_mouse_scroll_down(self) -> None:
-        self._press("down")
+        self.casino.scroll(down=True)
+        self.show()
 
     def on_resize(self) -> None:
         self._wake()
@@ -120,19 +104,26 @@ class CasinoView(Widget, can_focus=True):
             self.app.exit()
             return
         old, grid = self.grid, self.casino.frame(*self.size)
-        colour = self.casino.player.settings.colour and not self.app.no_color
+        look = Look.COLOUR if self.casino.player.settings.colour else Look.GREYS
+        look = Look.TWO_TONE if self.app.no_color else look
         self.grid = grid
-        if (old.width, old.height, self._colour) != (grid.width, grid.height, colour):
-            self._colour = colour
-            self._strips = [_strip(grid, y, colour) for y in range(grid.height)]
+        if (old.width, old.height, self._look) != (grid.width, grid.height, look):
+            self._look = look
+            self._strips = [self._strip(y) for y in range(grid.height)]
             self.refresh()
         else:
             for y in range(grid.height):
                 before = old.chars[y], old.inks[y], old.papers[y]
                 if before != (grid.chars[y], grid.inks[y], grid.papers[y]):
-                    self._strips[y] = _strip(grid, y, colour)
+                    self._strips[y] = self._strip(y)
                     self.refresh(Region(0, y, grid.width, 1))
         self._schedule()
+
+    def _strip(self, y: int) -> Strip:
+        system = self.app.console.color_system
+        depth = Depth(system) if system in ("256", "standard") else Depth.TRUE
+        glyphs = stand_ins(getattr(sys.__stderr__, "encoding", "utf-8"))
+        return strip(self.grid, y, self._look, depth, glyphs)
 
     def _press(self, key: str) -> None:
         self._wake()
@@ -161,11 +152,14 @@ class CasinoView(Widget, can_focus=True):
 class CasinoApp(HallApp[None]):
     TITLE = "dicehall casino"
 
-    def __init__(self, casino: Casino, graphics: Graphics | None = None) -> None:
-        """`graphics` is what the arena may draw with, probed before the app starts."""
+    def __init__(
+        self, casino: Casino, graphics: Graphics | None = None, session: "Session | None" = None
+    ) -> None:
+        """The arena draws with `graphics`, probed before the app starts, and resumes `session`."""
         super().__init__()
         self.casino = casino
         self._graphics = graphics or Graphics()
+        self._session = session
         self._speaker = Speaker()
         casino.window = self
 
@@ -185,9 +179,10 @@ class CasinoApp(HallApp[None]):
         speaker.muted = casino.muted or not casino.player.settings.sound
         gold = bool(casino.player.owned(GOLD))
         if roll is None:
-            session = Session(casino.side_stream().getrandbits(64), "")
+            if self._session is None:
+                self._session = Session(casino.side_stream().getrandbits(64), "")
             arena: ArenaScreen = RollerScreen(
-                session, speaker=speaker, gold=gold, graphics=graphics
+                self._session, speaker=speaker, gold=gold, graphics=graphics
             )
         else:
             arena = ArenaScreen(roll=roll, speaker=speaker, gold=gold, graphics=graphics)

@@ -18,12 +18,12 @@ def largest(sizes: Sequence[Size], width: int, height: int, across: int, down: i
 
 
 def draw_tile(grid: Grid, x: int, y: int, size: Size, colour: Colour) -> Grid:
-    """A blank card or die, whose edge stops half a cell short all round. Returns its face."""
+    """A blank card or die, half a cell short all round, corners rounded. Returns its face."""
     inner = size.width - 2
-    grid.put(x, y, f"▗{'▄' * inner}▖", colour)
+    grid.put(x + 1, y, "▄" * inner, colour)
     for row in range(y + 1, y + size.height - 1):
         grid.put(x, row, "▐", colour)
         grid.put(x + 1, row, " " * inner, colour, colour)
         grid.put(x + size.width - 1, row, "▌", colour)
-    grid.put(x, y + size.height - 1, f"▝{'▀' * inner}▘", colour)
+    grid.put(x + 1, y + size.height - 1, "▀" * inner, colour)
     return grid.part(x + 1, y + 1, inner, size.height - 2)

@@ -16,6 +16,7 @@ from dicehall.games.money import odds_text
 from dicehall.tui import palette
 from dicehall.tui.casino.art.cards import card_size
 from dicehall.tui.casino.art.felt import BLACK, draw_felt, draw_plaque, draw_spot, printed
+from dicehall.tui.casino.art.lettering import draw_banner
 from dicehall.tui.casino.art.sizes import Size
 from dicehall.tui.casino.cards.dealing import (
     BEAT,
@@ -46,12 +47,36 @@ _MOVES = {
 _HOLE = 3
 _DEALER_THINKS = 0.3
 _MARGIN = 14
+_WIDEST_HAND = 72
+_BIG_TOTAL = 15
 
 
-def _total_text(cards: Sequence[Card], *, natural: bool) -> str:
+def _hand(cards: Sequence[Card]) -> Hand:
     hand = Hand()
     for card in cards:
         hand.add(card)
+    return hand
+
+
+def _draw_big_total(felt: Grid, place: Place, size: Size, cards: Sequence[Card]) -> None:
+    """Beside a hand, on a table that is wide enough."""
+    x, total = place.x + place.width + 1, _hand(cards).total
+    if place.width == _WIDEST_HAND and felt.width - x > _BIG_TOTAL:
+        ink = palette.LOSS if total > 21 else palette.GOLD if total == 21 else printed()
+        draw_banner(felt.part(x, place.y, _BIG_TOTAL, size.height), str(total), ink, 2)
+
+
+def _outcome_word(played: BlackjackRound) -> str:
+    if played.net > 0:
+        natural = len(played.hands) == 1 and len(played.hand.cards) == 2 and played.hand.total == 21
+        return "BLACKJACK!" if natural else "PLAYER WINS"
+    if all(hand.total > 21 for hand in played.hands):
+        return "BUST"
+    return "DEALER WINS" if played.net else "PUSH"
+
+
+def _total_text(cards: Sequence[Card], *, natural: bool) -> str:
+    hand = _hand(cards)
     if natural and hand.total == 21 and len(cards) == 2:
         return "Blackjack"
     if hand.total > 21:
@@ -87,9 +112,10 @@ class BlackjackScene(CardScene[BlackjackRound]):
         draw_spot(spot, "BET", chips, printed(), lit=won, lost=staked)
 
         draw_hand(felt, places[DEALER], dealer, size, time, outline=printed())
-        shown = seen(dealer, time)
-        label = f"Dealer {_total_text(shown, natural=True)}" if shown else "Dealer"
-        draw_plaque(felt, places[DEALER].centre, places[DEALER].y + size.height, label)
+        if shown := seen(dealer, time):
+            label = f"Dealer {_total_text(shown, natural=True)}"
+            draw_plaque(felt, places[DEALER].centre, places[DEALER].y + size.height, label)
+            _draw_big_total(felt, places[DEALER], size, shown)
         for at, (place, cards) in enumerate(zip(places, hands, strict=False)):
             draw_hand(felt, place, cards, size, time, outline=printed())
             if played and (shown := seen(cards, time)):
@@ -100,6 +126,13 @@ class BlackjackScene(CardScene[BlackjackRound]):
                 elif len(hands) > 1 and hand is played.hand and time >= self.duration(played):
                     ink, paper, label = BLACK, palette.GOLD, f"▶ {label}"
                 draw_plaque(felt, place.centre, place.y + size.height, label, ink, paper)
+                if len(hands) == 1:
+                    _draw_big_total(felt, place, size, shown)
+        below = places[DEALER].y + size.height + 1
+        if played and over and places[0].y - below >= 3:
+            between = felt.part(0, below, felt.width, places[0].y - below)
+            between.put(0, (between.height - 1) // 2, " " * felt.width, BLACK)
+            draw_banner(between, _outcome_word(played), net_colour(played.net), 1)
 
     def _lay_out(self, felt: Grid, hands: int) -> tuple[Size, Grid, list[Place]]:
         """Print the cloth. Returns the cards' size, the spot, and each hand's place, dealer last.
@@ -108,7 +141,7 @@ class BlackjackScene(CardScene[BlackjackRound]):
         """
         pays = f"BLACKJACK PAYS {odds_text(self.game.pays.blackjack).replace(':', ' TO ')}"
         stands = f"DEALER STANDS ON ALL {DEALER_STANDS}s"
-        width = felt.width - 2 * _MARGIN
+        width = min(felt.width - 2 * _MARGIN, _WIDEST_HAND)
         size = card_size(width, felt.height - 2, 2, 2)
         if hands == 1 and (duel := Duel(felt)).size > size:
             duel.print_names("Player", "Dealer", printed())
@@ -121,10 +154,12 @@ class BlackjackScene(CardScene[BlackjackRound]):
         if spare:
             draw_motto(felt, (top + size.height + bottom) // 2, f"{pays} · {stands}", printed())
         draw_shoe(felt)
-        spot = felt.part(1, bottom + max(size.height - 6, 0), _MARGIN - 1, min(size.height + 1, 7))
-        ours = width if hands == 1 else (felt.width - _MARGIN) // 2 - 1
-        places = [Place(_MARGIN + at * (ours + 1), bottom, ours) for at in range(hands)]
-        return size, spot, [*places, Place(_MARGIN, top, width)]
+        dealer = Place((felt.width - width) // 2, top, width)
+        left, ours = (dealer.x, width) if hands == 1 else (_MARGIN, (felt.width - _MARGIN) // 2 - 1)
+        rows = min(size.height + 1, 8)
+        spot = felt.part(left - _MARGIN + 1, bottom + size.height + 1 - rows, _MARGIN - 1, rows)
+        places = [Place(left + at * (ours + 1), bottom, ours) for at in range(hands)]
+        return size, spot, [*places, dealer]
 
     def verdict(self, played: BlackjackRound) -> str:
         natural = len(played.hands) == 1

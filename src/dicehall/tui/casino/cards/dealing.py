@@ -79,7 +79,7 @@ def draw_shoe(felt: Grid) -> None:
     for y in (1, 2):
         felt.put(felt.width - 10, y, "▐" + "█" * 8 + "▌", palette.WOOD)
     draw_card(felt.part(0, 0, felt.width, 3), felt.width - 12, 0, None, SMALL)
-    felt.put(felt.width - 12, 3, "▝" + "▀" * 5, palette.IVORY)
+    felt.put(felt.width - 11, 3, "▀" * 5, palette.IVORY)
     felt.put(felt.width - 6, 3, "▀" * 5 + "▘", palette.WOOD)
 
 

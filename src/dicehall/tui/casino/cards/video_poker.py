@@ -21,6 +21,7 @@ from dicehall.tui.casino.scene import Cue, Scene
 from dicehall.tui.casino.table import Table
 
 _SCREEN, _CABINET = "#14249c", "#565c6b"
+_UNLIT = "#2c44c4"
 _DEALT = 0.1 + 5 * TURN
 _DRAW_BEAT = 0.32
 
@@ -74,13 +75,9 @@ class VideoPokerScene(Scene[VideoPokerRound]):
             line = played.line if over else paying_line(played.dealt) if time == _DEALT else None
         self._draw_paytable(screen.paytable, played.bets[0].stake if played else 0, line)
         if screen.sign.height:
-            words = (
-                line_text(line) if line else "No win" if over else "" if played else "Draw poker"
-            )
-            if words:
-                draw_banner(
-                    screen.sign, words.upper(), palette.GOLD if over and line else palette.BLUE, 2
-                )
+            words = line_text(line) if line else "No win" if over else "Draw poker"
+            ink = palette.GOLD if over and line else palette.BLUE if over or line else _UNLIT
+            draw_banner(screen.sign, words.upper(), ink, 2)
         turns = _turns(played) if played else {}
         for place in range(5):
             card, turn = None, 0.0
@@ -103,7 +100,7 @@ class VideoPokerScene(Scene[VideoPokerRound]):
             ink = WHITE if line is lit else palette.GOLD
             if line is lit:
                 row.fill(palette.RED)
-            row = row.middle(min(width - 2, 60), 1)
+            row = row.middle(min(width - 4, 60), 1)
             figures = multiplier_text(pays)
             if stake and row.width > 50:
                 figures += f"{chips_text(times(stake, pays)):>20}"

@@ -5,17 +5,14 @@ from functools import partial
 from importlib import import_module
 from string import ascii_lowercase
 
-from dicehall.games.cards.deck import ACE, KING
 from dicehall.games.game import Attraction, Room
 from dicehall.games.registry import ATTRACTIONS, in_room
 from dicehall.player.items import GOLD
 from dicehall.tui import palette
-from dicehall.tui.casino.art.cards import card_size, draw_card
-from dicehall.tui.casino.art.dice import draw_dice
-from dicehall.tui.casino.art.felt import draw_felt, printed
-from dicehall.tui.casino.art.lettering import big_width, draw_banner
+from dicehall.tui.casino.art.sign import draw_sign
 from dicehall.tui.casino.casino import Casino
-from dicehall.tui.casino.grid import Grid, fit
+from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.house import ornaments
 from dicehall.tui.casino.house.menu import Entry, Menu
 from dicehall.tui.casino.house.options import Options
 from dicehall.tui.casino.house.records import LedgerPage, StatsPage
@@ -24,8 +21,6 @@ from dicehall.tui.casino.house.store import Store
 from dicehall.tui.casino.idle import open_idle
 from dicehall.tui.casino.page import Key, Page
 from dicehall.tui.casino.views import open_table
-
-_NAME = "DICEHALL"
 
 
 class MainMenu(Menu):
@@ -55,23 +50,23 @@ class MainMenu(Menu):
             Entry("r", "Rules", opening(_rules_menu)),
         ]
 
+    def keys(self) -> Sequence[Key]:
+        *keys, leave = super().keys()
+        return [*keys, Key("f5", "Arena", self._open_arena), leave]
+
     def back_key(self, label: str = "Quit") -> Key:
         # Not Esc as well: one press too many on the way back should not end the evening.
         return Key("q", label, self.close)
 
     def draw_heading(self, grid: Grid) -> None:
-        felt = draw_felt(grid.middle(min(grid.width - 2, 158), grid.height))
-        scale = 2 if felt.width >= big_width(_NAME, 2) + 40 else 1
-        side = (felt.width - big_width(_NAME, scale)) // 2 - 1
-        sign = felt.middle(felt.width, 3 * scale + 2)
-        draw_banner(sign.part(0, 0, sign.width, 3 * scale), _NAME, palette.GOLD, scale)
-        greeting = fit(f"Good evening, {self.player.settings.name}", felt.width - 2 * side)
-        sign.centre(sign.height - 1, greeting, printed())
-        draw_dice(felt.part(0, 0, side, felt.height), [5, 2], gold=bool(self.player.owned(GOLD)))
-        size = card_size(side - 2, felt.height, 2)
-        x, y = felt.width - side // 2 - size.width, (felt.height - size.height) // 2
-        draw_card(felt, x, y, 4 * ACE + 3, size)
-        draw_card(felt, x + size.width, y, 4 * KING + 2, size)
+        def ornament(end: Grid, side: int) -> None:
+            if side:
+                ornaments.card(end, side)
+            else:
+                ornaments.die(end, side, gold=bool(self.player.owned(GOLD)))
+
+        greeting = f"Good evening, {self.player.settings.name}"
+        draw_sign(grid, "Dicehall", palette.FELT, ornament, greeting)
 
     def _open_arena(self) -> None:
         if self.casino.window is None:
@@ -90,6 +85,9 @@ class RoomMenu(Menu):
             Entry(str(number), game.title, partial(open_table, self.casino, game), game.blurb)
             for number, game in enumerate(in_room(self.room), 1)
         ]
+
+    def draw_heading(self, grid: Grid) -> None:
+        draw_sign(grid, self.title, *ornaments.ROOMS[self.room])
 
 
 class EveryTable(Menu):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicehall.tui import palette
-from dicehall.tui.casino.art.lettering import draw_banner
+from dicehall.tui.casino.art.sign import draw_sign
 from dicehall.tui.casino.chrome import draw_key
 from dicehall.tui.casino.grid import Grid, Span, fit, width_of
 from dicehall.tui.casino.page import Key, Page
@@ -37,7 +37,7 @@ class Menu(Page):
     def entries(self) -> Sequence[Entry]: ...
 
     def draw_heading(self, grid: Grid) -> None:
-        draw_banner(grid.inset(2, 0), self.title.upper(), palette.GOLD, 2)
+        draw_sign(grid, self.title)
 
     def keys(self) -> Sequence[Key]:
         entries = self.entries()
@@ -61,7 +61,7 @@ class Menu(Page):
         column = 6 + label_width + max(width_of(entry.detail) for entry in entries)
         column = min(max(column, 24), (grid.width - 4) // self.columns)
         box_height = pitch * (rows - 1) + 5
-        heading = min(grid.height - box_height - 1, 18)
+        heading = min(grid.height - box_height - 1, 16)
         page = grid.middle(grid.width, heading + box_height + 1)
         self.draw_heading(page.part(0, 0, grid.width, heading))
         box = page.part(0, heading, grid.width, box_height).middle(column * self.columns + 4, 99)
@@ -70,6 +70,7 @@ class Menu(Page):
             line = inside.part(place // rows * column, place % rows * pitch, column, 1)
             if place == self.cursor:
                 line.fill(palette.LINE)
+                line.put(0, 0, "▶", palette.GOLD)
             x = draw_key(line, 1, 0, entry.key.upper()) + 1
             line.text(x, 0, entry.label, bold=True)
             line.text(

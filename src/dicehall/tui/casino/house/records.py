@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dicehall.games.game import Attraction
 from dicehall.games.money import chips_text
-from dicehall.games.registry import ATTRACTIONS
+from dicehall.games.registry import ATTRACTIONS, GAMES
 from dicehall.player.player import Player
 from dicehall.player.stats import GameStats
 from dicehall.tui import palette
@@ -13,6 +13,8 @@ from dicehall.tui.casino.art.chart import draw_chart
 from dicehall.tui.casino.grid import Grid
 from dicehall.tui.casino.house.sheet import Cell, Line, Sheet, paragraph, table_lines
 from dicehall.tui.casino.scene import net_span
+
+_TALLEST_CHART = 22
 
 
 def _played(player: Player) -> list[tuple[Attraction, GameStats]]:
@@ -25,13 +27,17 @@ class StatsPage(Sheet):
 
     def draw(self, grid: Grid) -> None:
         points = self.player.bankroll()
-        height = grid.height * 2 // 5 if len(points) > 1 else 0
-        if height:
-            box = grid.part(0, 0, grid.width, height).middle(min(grid.width - 2, 112), height)
-            rounds = points[-1][0]
-            title = f"Chips over {rounds:,} round{'' if rounds == 1 else 's'}"
-            draw_chart(box.box(title=title).inset(1, 0), points, chips_text)
-        super().draw(grid.part(0, height, grid.width, grid.height - height))
+        if len(points) < 2:
+            super().draw(grid)
+            return
+        lines = self.lines(self.text_width(grid))
+        height = min(max(grid.height * 2 // 5, grid.height - len(lines) - 2), _TALLEST_CHART)
+        page = grid.middle(grid.width, height + len(lines) + 2)
+        box = page.part(0, 0, grid.width, height).middle(self.text_width(grid) + 2, height)
+        rounds = points[-1][0]
+        title = f"Chips over {rounds:,} round{'' if rounds == 1 else 's'}"
+        draw_chart(box.box(title=title).inset(1, 0), points, chips_text)
+        self.draw_lines(page.part(0, height, grid.width, page.height - height), lines)
 
     def lines(self, width: int) -> Sequence[Line]:
         player, played = self.player, _played(self.player)
@@ -45,12 +51,12 @@ class StatsPage(Sheet):
         record: list[Sequence[Cell]] = [
             ("Game", "Rounds", "Won", "Lost", "Pushed", "Best", "House P/L")
         ]
-        luck: list[Sequence[Cell]] = [("Against the odds", "Staked", "Won", "Expected", "Luck")]
+        luck: list[Sequence[Cell]] = [("Against the odds", "Staked", "Net", "Expected", "Luck")]
         errors: list[Sequence[Cell]] = [("Graded play", "Decisions", "Mistakes", "Their cost")]
         for game, stats in played:
             counts = (f"{n:,}" for n in (stats.rounds, stats.wins, stats.losses, stats.pushes))
             best = f"{stats.best_score:,} pts" if stats.best_score else chips_text(stats.best_win)
-            record.append((game.title, *counts, best, net_span(stats.house)))
+            record.append((game.title, *counts, best, chips_text(stats.house, signed=True)))
             expected = advice.expected_net(game, stats)
             if expected is not None and stats.turnover:
                 staked, fortune = sum(stats.turnover.values()), stats.net - expected
@@ -81,12 +87,13 @@ class LedgerPage(Sheet):
             ("Paid", chips_text(ledger.paid)),
             ("Ultra's unwon pots, kept apart", chips_text(ledger.ultra)),
         ]
-        lines = [*paragraph(about, width, palette.MUTED), *table_lines(totals, width)]
-        played = [each for each in _played(self.player) if each[1].house or each[1].turnover]
-        greatest = max((abs(stats.house) for _, stats in played), default=0) or 1
+        lines = [*paragraph(about, min(width, 76), palette.MUTED), *table_lines(totals, width)]
+        lined = [(game, self.player.stats(game.key)) for game in GAMES.values() if game.least_stake]
+        greatest = max(abs(stats.house) for _, stats in lined) or 1
         tables: list[Sequence[Cell]] = [("Table", "Rounds", "House P/L", "")]
-        for game, stats in sorted(played, key=lambda each: -each[1].house):
+        for game, stats in sorted(lined, key=lambda each: (not any(each[1]), -each[1].house)):
             net = net_span(stats.house)
             bar = "▇" * -(-abs(stats.house) * (width // 4) // greatest)
-            tables.append((game.title, f"{stats.rounds:,}", net, (bar, net[1])))
-        return [*lines, *(table_lines(tables, width) if played else [])][:-1]
+            ink = palette.IVORY if any(stats) else palette.MUTED
+            tables.append(((game.title, ink), (f"{stats.rounds:,}", ink), net, (bar, net[1])))
+        return [*lines, *table_lines(tables, width)][:-1]

@@ -14,6 +14,9 @@ from dicehall.player.items import ITEMS
 from dicehall.player.player import OPENING_CHIPS, OPENING_DOLLARS, RESTAKE
 from dicehall.tui import palette
 from dicehall.tui.casino import advice
+from dicehall.tui.casino.art.sign import draw_sign
+from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.house import ornaments
 from dicehall.tui.casino.house.sheet import Line, Sheet, paragraph, table_lines
 
 if TYPE_CHECKING:
@@ -53,6 +56,9 @@ class RulesPage(Sheet):
         super().__init__(casino)
         self.game = game
         self.title = f"Rules: {game.title}"
+
+    def draw_heading(self, grid: Grid) -> None:
+        draw_sign(grid, self.game.title, *ornaments.ROOMS[self.game.room])
 
     def lines(self, width: int) -> Sequence[Line]:
         rules, prose = self.game.rules(), min(width, _PROSE_WIDTH)

@@ -6,7 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dicehall.tui import palette
-from dicehall.tui.casino.grid import Colour, Grid, Span, fit, width_of, wrap
+from dicehall.tui.casino.art.sign import draw_sign
+from dicehall.tui.casino.grid import Colour, Grid, Span, fit, spans_width, width_of, wrap
 from dicehall.tui.casino.page import Key, Page
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ Cell = str | Span
 
 _GAP = 2
 _WIDEST = 110
+_LEAST_HEADING, _TALLEST_HEADING = 7, 9
 
 
 class Sheet(Page):
@@ -40,8 +42,24 @@ class Sheet(Page):
         ]
 
     def draw(self, grid: Grid) -> None:
-        column = grid.middle(min(grid.width - 4, _WIDEST), grid.height - 2)
-        lines = self.lines(column.width)
+        lines = self.lines(self.text_width(grid))
+        spare = grid.height - len(lines) - 2
+        if spare >= _LEAST_HEADING:
+            heading = min(spare, _TALLEST_HEADING)
+            grid = grid.middle(grid.width, heading + len(lines) + 2)
+            self.draw_heading(grid.part(0, 0, grid.width, heading))
+            grid = grid.part(0, heading, grid.width, grid.height - heading)
+        self.draw_lines(grid, lines)
+
+    def text_width(self, grid: Grid) -> int:
+        return min(grid.width - 4, _WIDEST)
+
+    def draw_heading(self, grid: Grid) -> None:
+        """Only where the text leaves room for one."""
+        draw_sign(grid, self.title)
+
+    def draw_lines(self, grid: Grid, lines: Sequence[Line]) -> None:
+        column = grid.middle(max(map(spans_width, lines), default=0), grid.height - 2)
         self._page, self._last_top = column.height - 1, max(len(lines) - column.height, 0)
         self._top = top = min(self._top, self._last_top)
         for y, line in enumerate(lines[top : top + column.height]):

@@ -11,14 +11,14 @@ from dicehall.games.money import (
     DOLLAR,
     dollars_text,
 )
-from dicehall.player.items import GOLD, ITEMS, Item
+from dicehall.player.items import ITEMS, Item
 from dicehall.player.player import RefusedError
 from dicehall.tui import palette
 from dicehall.tui.casino import sounds
-from dicehall.tui.casino.art.dice import draw_dice
-from dicehall.tui.casino.art.felt import draw_chips
+from dicehall.tui.casino.art.sign import draw_sign
 from dicehall.tui.casino.dialogs import Picker
 from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.house import ornaments
 from dicehall.tui.casino.house.menu import Entry, Menu
 
 if TYPE_CHECKING:
@@ -83,10 +83,7 @@ class Store(Menu):
         ]
 
     def draw_heading(self, grid: Grid) -> None:
-        window = grid.middle(110, 6)
-        super().draw_heading(window.inset(12, 0))
-        draw_chips(window.part(1, 0, 12, 5), self.player.chips, palette.MUTED)
-        draw_dice(window.part(window.width - 12, 0, 11, 5), [5], gold=bool(self.player.owned(GOLD)))
+        draw_sign(grid, self.title, ornament=partial(ornaments.die, gold=True))
 
     def _entry(self, key: str, item: Item) -> Entry:
         owned = self.player.owned(item)

@@ -5,25 +5,22 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from dicehall.games.money import odds_text
-from dicehall.games.round import DrawnRound
 from dicehall.games.wheels.big_six import WHEEL
 from dicehall.tui import palette
 from dicehall.tui.casino import sounds
 from dicehall.tui.casino.art.felt import BLACK, WHITE, draw_felt, draw_spot
-from dicehall.tui.casino.art.lettering import bitmap, draw_banner
+from dicehall.tui.casino.art.lettering import big_width, bitmap, draw_banner, draw_big
 from dicehall.tui.casino.grid import Grid, mix
 from dicehall.tui.casino.motion import ease_out, progress
 from dicehall.tui.casino.page import Key
-from dicehall.tui.casino.scene import Cue, Scene, riding_on
-from dicehall.tui.casino.table import Table
+from dicehall.tui.casino.scene import Cue, riding_on
 from dicehall.tui.casino.wheels.disc import Ring, draw_disc, draw_label, point
-
-Spin = DrawnRound[int]
+from dicehall.tui.casino.wheels.spinning import Spin, WheelScene, WheelTable
 
 _SPIN = 5.5
 _SLOWING = 2.6
-# Segments that pass the pointer in a spin.
-_TRAVEL = 75
+# The fewest segments that pass the pointer in a spin.
+_LEAST_TRAVEL = 60
 # By symbol: its key, its mark on the wheel and its colour.
 _SYMBOLS = {
     "1": ("1", "1", "#e8c04a"),
@@ -35,23 +32,30 @@ _SYMBOLS = {
     "star": ("s", "★", "#f3f3f3"),
 }
 _FACES = tuple(_SYMBOLS[symbol][2] for symbol in WHEEL)
+# From this radius a segment is wide enough for large figures.
+_BIG_MARKS = 66
 _HUB = "#4a1620"
 _SPOKES = tuple(mix(face, _HUB, 0.68) for face in _FACES)
 _POINTERS = ("#### #### .##. .##.", "#### #### ..## ...#")
 
 
-def under_pointer(segment: int, time: float) -> float:
+def _travel(segment: int, start: int) -> int:
+    return _LEAST_TRAVEL + (start - segment - _LEAST_TRAVEL) % len(WHEEL)
+
+
+def under_pointer(segment: int, start: int, time: float) -> float:
     """The place on the wheel that is at the top, worked back from where it stops."""
-    return segment + _TRAVEL * (1 - ease_out(progress(time, 0, _SPIN), _SLOWING))
+    return segment + _travel(segment, start) * (1 - ease_out(progress(time, 0, _SPIN), _SLOWING))
 
 
-class BigSixScene(Scene[Spin]):
+class BigSixScene(WheelScene):
     def duration(self, played: Spin) -> float:
         return _SPIN
 
     def cues(self, played: Spin) -> Iterable[Cue]:
-        for peg in range(_TRAVEL):
-            yield _SPIN * (1 - math.pow((peg + 0.5) / _TRAVEL, 1 / _SLOWING)), sounds.tick
+        travel = _travel(played.outcome, self.start)
+        for peg in range(travel):
+            yield _SPIN * (1 - math.pow((peg + 0.5) / travel, 1 / _SLOWING)), sounds.tick
 
     def verdict(self, played: Spin) -> str:
         return f"The wheel stops on the {WHEEL[played.outcome]}"
@@ -67,7 +71,7 @@ class BigSixScene(Scene[Spin]):
     def draw(self, grid: Grid, played: Spin | None, time: float) -> None:
         counter = self._counter(grid)
         winner = WHEEL[played.outcome] if played and time >= _SPIN else None
-        place = under_pointer(played.outcome, time) if played else 0.0
+        place = under_pointer(played.outcome, self.start, time) if played else None
         self._draw_wheel(grid.part(0, 0, grid.width, grid.height - counter.height), place, winner)
         draw_felt(counter)
         for name, spot in self.spots(grid).items():
@@ -79,7 +83,8 @@ class BigSixScene(Scene[Spin]):
         height = 5 if grid.height < 18 else 6 if grid.height < 26 else min(grid.height // 4, 10)
         return grid.part(0, grid.height - height, grid.width, height)
 
-    def _draw_wheel(self, grid: Grid, place: float, winner: str | None) -> None:
+    def _draw_wheel(self, grid: Grid, spun: float | None, winner: str | None) -> None:
+        place = self.start if spun is None else spun
         radius = min(grid.width // 2 - 1, max(2 * grid.height - 2, 38))
         wheel = grid.part(grid.width // 2 - radius, 1, 2 * radius, grid.height - 1)
         rim = radius - 2
@@ -98,22 +103,27 @@ class BigSixScene(Scene[Spin]):
             x, y = point(radius, radius - 1.4, (at + 0.5 - place) / len(WHEEL))
             wheel.pixel(int(x), int(y), palette.IVORY)
             where = point(radius, (rim + faces) / 2, (at - place) / len(WHEEL))
-            draw_label(wheel, where, _SYMBOLS[symbol][1], BLACK, _FACES[at])
+            mark = _SYMBOLS[symbol][1]
+            if radius >= _BIG_MARKS:
+                x, y = where[0] - big_width(mark) / 2, where[1] - 2.5
+                draw_big(wheel, round(x), round(y), mark, BLACK)
+            else:
+                draw_label(wheel, where, mark, BLACK, _FACES[at])
         # The pointer bends as each peg comes up to it.
         bent = 0.5 < place % 1 < 0.8
         grid.pixels(grid.width // 2 - 2, 1, bitmap(_POINTERS[bent], WHITE))
         top = math.ceil((radius - hub) / 2) + 1
-        window = wheel.part(0, top, wheel.width, wheel.height - top).middle(round(1.4 * hub), 99)
+        window = wheel.part(0, top, wheel.width, wheel.height - top - 1)
+        window = window.middle(round(1.4 * hub), window.height)
         showing = WHEEL[round(place) % len(WHEEL)]
         ink = _SYMBOLS[showing][2]
-        if place or winner:
+        if spun is not None:
             draw_banner(window, showing.upper(), ink if winner else mix(ink, _HUB, 0.45), 3)
         else:
             draw_banner(window, "BIG SIX", palette.GOLD, 2)
 
 
-class BigSixTable(Table[Spin]):
-    again = "Spin again"
+class BigSixTable(WheelTable):
     scene: BigSixScene
 
     def bet_keys(self) -> Sequence[Key]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from dicehall.games.game import Game
 from dicehall.games.money import chips_text, odds_text
-from dicehall.games.round import Bet, DrawnRound
+from dicehall.games.round import Bet
 from dicehall.games.wheels.roulette import SPOTS, WHEEL, Spot, colour
 from dicehall.tui import palette
 from dicehall.tui.casino import advice, sounds
@@ -18,8 +18,7 @@ from dicehall.tui.casino.dialogs import Picker
 from dicehall.tui.casino.grid import Grid, fit, mix
 from dicehall.tui.casino.motion import ease_out, progress
 from dicehall.tui.casino.page import Key
-from dicehall.tui.casino.scene import Cue, Scene
-from dicehall.tui.casino.table import Table
+from dicehall.tui.casino.scene import Cue
 from dicehall.tui.casino.wheels.disc import Ring, draw_disc, draw_label, point
 from dicehall.tui.casino.wheels.roulette_layout import (
     EVEN_MONEY,
@@ -29,8 +28,7 @@ from dicehall.tui.casino.wheels.roulette_layout import (
     Site,
     neighbour,
 )
-
-Spin = DrawnRound[int]
+from dicehall.tui.casino.wheels.spinning import Spin, WheelScene, WheelTable
 
 _SPIN = 5.0
 _BALL_DROPS, _BALL_RESTS = 2.7, 4.2
@@ -48,14 +46,24 @@ def _stakes(bets: Iterable[Bet]) -> Counter[Spot]:
     return stakes
 
 
-def angles(pocket: int, time: float) -> tuple[float, float]:
+def _winners_text(played: Spin) -> str:
+    paid = sorted(zip(played.returns, played.bets, strict=True), key=lambda each: -each[0])
+    return " · ".join(
+        f"{SITES[bet.pick].name} {chips_text(back - bet.stake, signed=True)}"
+        for back, bet in paid
+        if back
+    )
+
+
+def angles(pocket: int, start: int, time: float) -> tuple[float, float]:
     """Of the zero and of the ball, worked back from the pocket stopping at the top, ball inside."""
-    to_turn = 1.6 * (1 - ease_out(progress(time, 0, _SPIN)))
-    to_run = 6.5 * (1 - ease_out(progress(time, 0, _BALL_RESTS), 2.2))
+    turns = 1 + (WHEEL.index(start) - WHEEL.index(pocket)) / len(WHEEL) % 1
+    to_turn = turns * (1 - ease_out(progress(time, 0, _SPIN)))
+    to_run = (5 + turns) * (1 - ease_out(progress(time, 0, _BALL_RESTS), 2.2))
     return -WHEEL.index(pocket) / len(WHEEL) - to_turn, to_run - to_turn
 
 
-class RouletteScene(Scene[Spin]):
+class RouletteScene(WheelScene):
     def duration(self, played: Spin) -> float:
         return _SPIN
 
@@ -74,6 +82,9 @@ class RouletteScene(Scene[Spin]):
             for kind in ("red", "black", "odd", "even", "low", "high")
             if pocket in SPOTS[kind][0]
         )
+
+    def bet_name(self, bet: Bet) -> str:
+        return SITES[bet.pick].name
 
     def areas(self, grid: Grid) -> tuple[Grid, Grid]:
         """The square that the wheel fills, and the cloth beside it."""
@@ -99,7 +110,7 @@ class RouletteScene(Scene[Spin]):
             layout.draw_stakes(_stakes(played.bets), winner)
 
     def _draw_wheel(self, grid: Grid, played: Spin | None, time: float) -> None:
-        radius, pocket = grid.height, played.outcome if played else 0
+        radius, pocket = grid.height, played.outcome if played else self.start
         landed = played is not None and time >= _SPIN
         # A small wheel has no room for its numbers in one ring, so they take turns in two.
         staggered = radius < 21
@@ -116,10 +127,12 @@ class RouletteScene(Scene[Spin]):
                 return (printed(palette.WOOD),)
             return (POCKET_COLOURS[colour(pocket)] if landed else _CONE,)
 
-        zero, ball = angles(pocket, time) if played else (0.0, 0.0)
+        zero, ball = angles(pocket, self.start, time if played else 0.0)
         draw_disc(grid, radius, zero - 0.5 / len(WHEEL), ring_at)
+        # The ball must not hide its own number, so that one ends in the outer ring.
+        top = pocket if time > _BALL_DROPS / 2 else self.start
         for place, number in enumerate(WHEEL if radius >= 15 else ()):
-            inner = staggered and (place - WHEEL.index(pocket) - 10) % len(WHEEL) % 2 == 0
+            inner = staggered and (place - WHEEL.index(top) - 10) % len(WHEEL) % 2 == 0
             distance = (numbers + (pockets + 0.8 if inner else rim)) / 2
             at = point(radius, distance, zero + place / len(WHEEL))
             draw_label(grid, at, str(number), WHITE, _COLOURS[place])
@@ -148,10 +161,9 @@ class RouletteScene(Scene[Spin]):
         grid.pixels(radius - 2, radius - 2, [[palette.GOLD] * 4] * 4)
 
 
-class RouletteTable(Table[Spin]):
+class RouletteTable(WheelTable):
     """Chips on the layout stay in the wallet until the spin."""
 
-    again = "Spin again"
     scene: RouletteScene
 
     def __init__(self, casino: Casino, game: Game[Spin]) -> None:
@@ -167,8 +179,8 @@ class RouletteTable(Table[Spin]):
                 Key(name, "Move" * (name == "up"), partial(self._move, *way), "←↑↓→")
                 for name, way in arrows.items()
             ),
-            Key("enter", "Lay a chip", partial(self._lay, self.cursor)),
-            Key("s", f"Chip size ({chips_text(self.stake)})", self._ask_chip_size),
+            Key("enter", "Lay", partial(self._lay, self.cursor)),
+            Key("s", f"Chip ({chips_text(self.stake)})", self._ask_chip_size),
             Key("n", "Number", self._ask_number),
             *(
                 Key(kind[0], kind.capitalize(), partial(self._lay, SITES[SPOTS[kind][0]]))
@@ -180,7 +192,11 @@ class RouletteTable(Table[Spin]):
             ),
         ]
         if self.laid:
-            keys += [Key("u backspace", "Undo", self.laid.pop), Key("space", "Spin", self._spin)]
+            keys += [
+                Key("u backspace", "Undo", partial(self._take_back, 1)),
+                Key("c", "Clear", partial(self._take_back, len(self.laid))),
+                Key("space", "Spin", self._spin),
+            ]
         return keys
 
     def prompt(self) -> str:
@@ -213,10 +229,17 @@ class RouletteTable(Table[Spin]):
         if stakes[site.numbers]:
             about += f" · {chips_text(stakes[site.numbers])} on it"
         side.centre(y, fit(about, side.width), palette.GOLD, bold=True)
-        side.centre(y + 1, fit(advice.return_text(self.game, site.kind), side.width), printed())
+        if self.played is not None and len(self.played.bets) > 1:
+            side.centre(y + 1, fit(_winners_text(self.played), side.width), palette.WIN)
+        else:
+            side.centre(y + 1, fit(advice.return_text(self.game, site.kind), side.width), printed())
 
     def _move(self, across: int, down: int) -> None:
         self.cursor = neighbour(self.cursor, across, down)
+
+    def _take_back(self, chips: int) -> None:
+        del self.laid[-chips:]
+        self.remark = ()
 
     def _ask_chip_size(self) -> None:
         self.pick_stake(
@@ -237,7 +260,8 @@ class RouletteTable(Table[Spin]):
         def lay() -> None:
             left = (self.player.chips - laid) // least * least
             self.laid.append(Bet(site.kind, min(self.stake, left), site.numbers))
-            self.cursor, self.playback = site, None
+            self.cursor = site
+            self.clear()
             self.casino.play(sounds.chips)
 
         if laid and not self.player.could_raise(laid + least):
