@@ -88,7 +88,7 @@ def test_a_failing_row_is_named_and_exits_1(run, monkeypatch, rounds):
     code, out, err = run("roulette", "--rounds", rounds)
     assert code == 1
     assert "Failed: 1 of 13." in out
-    assert [line.split(",")[0] for line in out.splitlines() if "FAIL" in line] == ["  Straight"]
+    assert [line.split()[0] for line in out.splitlines() if "FAIL" in line] == ["Straight"]
     assert "straight, no decisions: the table quotes 97.2973%, but its rules give 94.5946%" in err
 
 

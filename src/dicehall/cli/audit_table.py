@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dicehall.audit.auditor import FALSE_ALARM, Finding
+from dicehall.games.game import Plan
 from dicehall.tui import palette
 
 
@@ -42,7 +43,9 @@ def _cells(finding: Finding) -> list[Text]:
     if len(game.kinds) == 1 and (plan.choose or len(game.plans) > 1):
         name.append(plan.strategy[0].upper() + plan.strategy[1:])
     else:
-        name.append(game.label(plan.bet)).append(f", {plan.strategy}", palette.MUTED)
+        name.append(game.label(plan.bet))
+        if plan.strategy != Plan("").strategy:
+            name.append(f", {plan.strategy}", palette.MUTED)
     cells = [name, Text(f"{finding.exact_return:.4%}", style="bold")]
     if finding.rounds:
         cells.append(Text(f"{finding.simulated_return:.2%}"))

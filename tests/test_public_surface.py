@@ -1,0 +1,150 @@
+"""What a release has offered stays: these lists may grow, and nothing in them may change.
+
+Seeded dice are pinned in dice/test_seeds.py.
+"""
+
+import inspect
+import json
+import subprocess
+import sys
+
+import pytest
+
+import dicehall
+from dicehall.cli.completion import commands
+from dicehall.games.registry import ATTRACTIONS
+
+NAMES = """D4 D6 D8 D10 D12 D20 D100 PCT DiceError Die Distribution Interaction Roll UniformValue
+WildDie combine odds parse roll"""
+SIGNATURES = {
+    "roll": "(expression, *, rng=None)",
+    "parse": "(expression)",
+    "odds": "(expression)",
+    "combine": "(function, *rolls)",
+    "Die": "(d, *, n=None, adj=None, keep=None)",
+    "WildDie": "(d, *, n=None, adj=None, keep=None, whole_pool=True)",
+    "UniformValue": "(low, high)",
+    "Interaction": "(completekey='tab', stdin=None, stdout=None, *, rng=None)",
+}
+DIE = """ceil_div(divisor); clamp(low=None, high=None); comment(text); compound(*faces);
+count(*faces, failures=()); dh(drop=1); dl(drop=1); explode(*faces); highest(*others);
+kh(keep=None); kl(keep=None); label(text); lowest(*others); max; mean; min; penetrate(*faces);
+pool(*, rng=None); reroll(*faces, once=False); roll(*, rng=None); stdev; times(quantity);
+under(target); vs(target); wild"""
+DISTRIBUTION = """at_least(total); at_most(total); chance; exact; expression; interval(probability);
+items(); max; mean; mean_interval; median; min; p(total); quantile(share); samples; stdev"""
+ROLL = """capped; comment; expression; goal; margin; modifier; success; target; terms; total;
+verdict"""
+TERM = "notation sides faces label multiplier subtotal dice capped wild"
+ROLLED_DIE = "value kept exploded crit fumble rerolled chain landed cause"
+FLAGS = {
+    "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
+        --seed --mute --graphics --record --version""",
+    "odds": "-h --help --compare --json --csv --plot",
+    "casino": "-h --help --seed --mute --idle --import",
+    "floor": "-h --help --preset --copies --hours --seed --json",
+    "audit": "-h --help --rounds --seed --json",
+    "completion": "-h --help",
+}
+CHOICES = {"--graphics": "auto kitty blocks", "--preset": "quiet busy each full"}
+GAMES = """pig yahtzee luck-bet luck-bet-turbo chuck-a-luck tournament dice-lab ultra blackjack
+baccarat video-poker three-card-poker war hi-lo roulette big-six slots keno bingo plinko mines crash
+scratch horses"""
+JSON_KEYS = {
+    "--seed 42 --json 2d6r1!![a]+dF vs 3 # b": """expression terms modifier total target goal
+        success margin comment notation sides multiplier subtotal dice label faces value kept
+        exploded crit fumble rerolled chain""",
+    "--seed 42 --json WildDie(6)+60d6!>1": """expression terms modifier total notation sides
+        multiplier subtotal dice value kept exploded crit fumble wild capped""",
+    "odds --json d4 vs 4 --compare d6": """expression exact min max mean stdev chance distribution
+        total p against wins ties losses""",
+    "odds --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min max mean stdev
+        chance distribution total p against wins ties losses samples mean_interval stdev_interval
+        chance_interval p_interval wins_interval ties_interval losses_interval""",
+    "audit slots --json --rounds 10": """game bet strategy exact_return rounds simulated_return
+        standard_error ok""",
+}
+EXIT_CODES = {
+    "-p d6 vs 1": 0,
+    "-p d6 vs 7": 1,
+    "-v d6 vs 7": 1,
+    "--json d6 vs 7": 0,
+    "d6 vs 7": 0,
+    "-p -n 2 d6 vs 7": 0,
+    "-p d6x": 2,
+    "": 2,
+    "odds d6x": 2,
+    "audit bridge": 2,
+    "floor --hours -1": 2,
+    "casino bridge": 2,
+    "casino --import missing.conf": 1,
+    "casino": 0,
+}
+
+
+def command(words):
+    argv = [sys.executable, "-m", "dicehall", *words.split()]
+    return subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+
+
+def signature(function):
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
+
+
+def members(thing):
+    found = {name: getattr(thing, name) for name in dir(thing) if not name.startswith("_")}
+    return [name + (signature(each) if callable(each) else "") for name, each in found.items()]
+
+
+def keys_within(value):
+    if isinstance(value, dict):
+        return set(value) | keys_within(list(value.values()))
+    return set().union(*map(keys_within, value)) if isinstance(value, list) else set()
+
+
+def test_names_and_signatures():
+    assert dicehall.__all__ == NAMES.split()
+    assert {name: signature(getattr(dicehall, name)) for name in SIGNATURES} == SIGNATURES
+
+
+def test_members():
+    rolled = dicehall.roll("d6")
+    for thing, pinned in ((dicehall.D6, DIE), (dicehall.odds("d6"), DISTRIBUTION), (rolled, ROLL)):
+        assert members(thing) == [each.strip() for each in pinned.split(";")]
+    assert rolled.terms[0]._fields == tuple(TERM.split())
+    assert rolled.terms[0].dice[0]._fields == tuple(ROLLED_DIE.split())
+
+
+def test_errors():
+    with pytest.raises(ValueError, match="column 3") as caught:
+        dicehall.roll("d6?")
+    assert (caught.value.position, caught.value.text) == (2, "d6?")
+    assert caught.value.message and caught.value.pointer() == ["d6?", "  ^"]
+
+
+def test_commands_flags_and_games():
+    every = commands()
+    flags = {each.name: {name for flag in each.flags for name in flag.names} for each in every}
+    assert flags == {name: set(pinned.split()) for name, pinned in FLAGS.items()}
+    chosen = [flag for each in every for flag in each.flags if flag.choices]
+    assert {flag.names[0]: " ".join(flag.choices) for flag in chosen} == CHOICES
+    assert list(ATTRACTIONS) == GAMES.split()
+
+
+@pytest.mark.parametrize("words", JSON_KEYS)
+def test_json_keys(words):
+    printed, _ = json.JSONDecoder().raw_decode(command(words).stdout)
+    assert keys_within(printed) == set(JSON_KEYS[words].split())
+
+
+def test_csv_columns():
+    heading = command("odds --csv d2").stdout.splitlines()[0]
+    assert heading == "expression,total,p,at_least,at_most,exact,p_low,p_high"
+
+
+@pytest.mark.parametrize("words", EXIT_CODES)
+def test_exit_codes(words):
+    done = command(words)
+    assert done.returncode == EXIT_CODES[words]
+    assert "Traceback" not in done.stderr
