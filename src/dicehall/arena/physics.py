@@ -159,9 +159,9 @@ class _Simulation:
         start[1] += rng.uniform(-1, 1) * release.spread / self.size
         start[2] = max(start[2], 2.2) + rng.uniform(-1, 1) * 0.08 / self.size
         few = 1 / (1 + len(self.pieces) / 5)
-        reach = 0.55 * few + (1 - 0.7 * few) * self.reaches[index] / len(self.pieces)
+        reach = 0.45 * few + (1 - 0.8 * few) * self.reaches[index] / len(self.pieces)
         # A few dice take the throw's full force. A crowd would only heap up at the far wall.
-        force = 0.72 + few * (2.3 * release.power - 0.55) + 0.05 * release.power
+        force = 0.72 + few * (1.9 * release.power - 0.75) + 0.05 * release.power
         length = self.high[0] - self.low[0]
         speed = np.sqrt(self.world.gravity * length * (0.002 + reach**1.9 * force))
         velocity = np.array([speed, 0, rng.uniform(0, 6)])

@@ -78,7 +78,10 @@ def thrown(throw: Throw, time: float) -> Scene:
         return Scene(throw.tray, dice)
     poured = [i for i, piece in enumerate(throw.pieces) if not piece.after]
     emptied = throw.entrances[poured].max(initial=0) + 0.15
-    return Scene(throw.tray, dice, cup.pouring(throw.tray, time, emptied))
+    pose = cup.pouring(throw.tray, time, emptied)
+    if pose is not None and time < cup.TIP_SECONDS:
+        dice += _in_cup(pose, throw.pieces, time)
+    return Scene(throw.tray, dice, pose)
 
 
 def set_down(throw: Throw, time: float) -> Scene:
@@ -91,6 +94,10 @@ def set_down(throw: Throw, time: float) -> Scene:
 def shaken(tray: Tray, pieces: Sequence[Piece], time: float) -> Scene:
     """The cup in the hand, with some of the dice rattling round inside."""
     pose = cup.shaking(tray, time)
+    return Scene(tray, _in_cup(pose, pieces, time), pose)
+
+
+def _in_cup(pose: CupPose, pieces: Sequence[Piece], time: float) -> list[DieView]:
     inside = [piece for piece in pieces if not piece.after]
     inside = inside[:: max(1, len(inside) // _MOST_IN_CUP)][:_MOST_IN_CUP]
     size = min(0.19, 0.24 / max(len(inside), 1) ** 0.4)
@@ -104,5 +111,4 @@ def shaken(tray: Tray, pieces: Sequence[Piece], time: float) -> Scene:
         np.sin(np.outer(1 + slot / 9, [4.1, 5.3, 6.7, 3.2]) * time + slot[:, None] + 1)
     )
     positions = pose.centre + local @ pose.rotation.T
-    dice = [DieView(piece, positions[i], turns[i], size) for i, piece in enumerate(inside)]
-    return Scene(tray, dice, pose)
+    return [DieView(piece, positions[i], turns[i], size) for i, piece in enumerate(inside)]

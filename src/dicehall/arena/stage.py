@@ -60,6 +60,8 @@ class Camera:
         self._centre = np.array(size) / 2 - self._focal * (low + high) / 2
         self.scale = float(self._focal[0] / np.linalg.norm(EYE))
         """Pixels to a unit of length, in the middle of the felt."""
+        self.stretch = float(self._focal[1] / self._focal[0])
+        """How much taller than wide a circle is in the picture."""
 
     def project(self, points: Array) -> Array:
         seen = (points - EYE) @ _AXES.T
@@ -95,5 +97,8 @@ def opening(tray: Tray) -> Array:
 def facing(points: Array) -> Array:
     """For each point, the rotation from the world to right, up and toward the eye."""
     toward = unit(EYE - points)
-    right = unit(RIGHT - toward * toward[:, :1])
-    return np.stack([right, np.cross(toward, right), toward], 1)
+    rows = np.zeros((len(points), 3, 3))
+    rows[:, 0] = RIGHT - toward * toward[:, :1]
+    rows[:, 1, 1], rows[:, 1, 2] = toward[:, 2], -toward[:, 1]
+    rows[:, 2] = toward
+    return unit(rows)

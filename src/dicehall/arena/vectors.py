@@ -17,7 +17,7 @@ def unit(vectors: ArrayLike) -> Array:
 
 def ramp(values: Any, start: Any, end: Any) -> Array:
     """0 at `start`, 1 at `end`, and easing between them."""
-    share = np.clip((values - start) / (end - start), 0, 1)
+    share = np.minimum(np.maximum((values - start) / (end - start), 0), 1)
     eased: Array = share * share * (3 - 2 * share)
     return eased
 

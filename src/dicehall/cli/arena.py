@@ -1,4 +1,4 @@
-"""`dicehall [EXPR]` in a terminal: open the arena."""
+"""`dicehall [EXPR]` in a terminal: open the arena, and the casino from there."""
 
 import os
 
@@ -11,11 +11,22 @@ def open_arena(expression: str, *, seed: Seed | None, mute: bool, graphics: str)
     # First, so that the probe swallows as little as possible of what is typed ahead.
     chosen = choose_graphics(graphics)
 
+    from dicehall.player.glance import owns_gold_dice
     from dicehall.sound.speaker import Speaker
+    from dicehall.storage.errors import SaveError
     from dicehall.tui.arena.app import ArenaApp
     from dicehall.tui.arena.session import Session
 
     session = Session(seed, expression)
-    app = ArenaApp(session, Speaker(muted=mute), chosen)
-    app.run()
-    return app.return_code or 0
+    while True:
+        app = ArenaApp(session, Speaker(muted=mute), chosen, gold=owns_gold_dice())
+        if not app.run() or app.interrupted:
+            return app.return_code or 0
+
+        from dicehall.cli.casino import visit
+
+        mute = app.speaker.muted
+        try:
+            return visit(session, seed=seed, mute=mute, graphics=chosen)
+        except SaveError as error:
+            session.refusal = str(error)

@@ -12,6 +12,7 @@ from dicehall.arena.vectors import Array, unit
 
 _TILE_SIZES = (24, 32, 48, 64, 96, 128, 192, 256, 384)
 _TEXELS_PER_PIXEL = 1.7
+SWIRLS = 4
 # A numeral's height, and the most that it may be wide, over the radius of the face's incircle.
 NUMERAL_HEIGHT = {4: 0.72, 6: 1.1, 8: 1.22, 10: 1.14, 12: 1.08, 20: 1.26}
 _NUMERAL_WIDTH = {4: 0.8, 6: 1.45, 8: 1.35, 10: 1.45, 12: 1.45, 20: 1.5}
@@ -49,9 +50,18 @@ def relief(solid: Solid, size: int) -> Array:
     # A faint dome lets the sheen slide across a face, where a true plane would flash all at once.
     slope = beyond / solid.bevel + 0.11 * point
     normal = unit(np.stack([slope.real, slope.imag, np.ones(slope.shape)], -1))
-    swirl = np.sin(2.2 * grain((size, size), (4, 4), 3) + 5 * axis / solid.face_reach)
-    depth = 1 + 0.028 * swirl + 0.07 * np.minimum(np.abs(beyond) / solid.bevel, 1)
+    depth = 1 + 0.1 * np.minimum(np.abs(beyond) / solid.bevel, 1)
     return np.vstack([normal.reshape(-1, 3).T, depth.reshape(1, -1)]).astype(np.float32)
+
+
+@lru_cache(maxsize=len(_TILE_SIZES))
+def pearl(size: int) -> Array:
+    """The swirl in the resin, from 0 to 1, on a few tiles that the faces take in turn."""
+    shape, rows = (SWIRLS * size, size), SWIRLS
+    flow = 1.7 * grain(shape, (3 * rows, 3), 3) + 0.42 * grain(shape, (8 * rows, 8), 4)
+    flow += 0.08 * grain(shape, (24 * rows, 24), 5) + np.linspace(0, 4, size, dtype=np.float32)
+    swirl: Array = 0.7 * np.sin(flow) + 0.22 * np.sin(3.3 * flow) + 0.08 * np.sin(9 * flow)
+    return np.asarray(np.square(0.5 + 0.5 * swirl)).reshape(-1)
 
 
 @lru_cache(maxsize=24)

@@ -4,35 +4,42 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from dicehall.arena.picture.lettering import fitted
 from dicehall.arena.picture.materials import Colour
 from dicehall.arena.vectors import ramp
 
-TRIUMPH = (255, 214, 110)
-DISASTER = (255, 84, 70)
+TRIUMPH = (255, 222, 112)
+DISASTER = (255, 72, 64)
 STAGES = 24
-"""The steps of a flourish, of which the last one stays."""
+"""The steps of a flourish. In the last, only the aura is left."""
 
 _SAMPLES = 128
 _SPARKS = 7
+_REACH = 2.3
+_AURA = (0.07, 0.26)
+"""The tight and the wide blur of an aura, in die radii."""
 
 
-@lru_cache(maxsize=2 * STAGES + 2)
-def halo(radius: int, stage: int) -> Image.Image:
-    """A mask centred on a die of this radius: a ring spreads out and leaves a circle behind."""
+def aura(body: Image.Image, radius: float) -> Image.Image:
+    """A mask of light that hugs a die's sprite, and is centred on it."""
+    margin = round(0.6 * radius) + 1
+    cover = ImageOps.expand(body.getchannel("A"), margin)
+    near, far = (np.asarray(cover.filter(ImageFilter.GaussianBlur(k * radius))) for k in _AURA)
+    return Image.fromarray(np.minimum(2.6 * near + 1.3 * far, 255).astype(np.uint8))
+
+
+@lru_cache(maxsize=STAGES)
+def ripple(radius: int, stretch: float, stage: int) -> Image.Image:
+    """A mask of the ring that spreads from a die. `stretch` is the picture's height over width."""
     progress = stage / STAGES
-    span = 1.7 if stage == STAGES else 2.3
-    axis = (np.arange(_SAMPLES, dtype=np.float32) + 0.5) * 2 * span / _SAMPLES - span
-    distance = np.hypot(axis[:, None], axis)
+    axis = (np.arange(_SAMPLES, dtype=np.float32) + 0.5) * 2 * _REACH / _SAMPLES - _REACH
     front = 0.8 + 1.25 * (1 - (1 - progress) ** 2.5)
-    ring = np.exp(-np.square((distance - front) / 0.09)) * (1 - progress) ** 1.3
-    circlet = np.exp(-np.square((distance - 1.3) / 0.04)) * ramp(progress, 0.15, 0.6)
-    glow = 0.8 * circlet + 0.3 * ramp(distance, 1.65, 1.0) * min(1, 5 * progress) * (2 - progress)
-    mask = Image.fromarray((255 * np.minimum(0.9 * ring + glow, 1)).astype(np.uint8))
-    side = 2 * max(1, round(span * radius))
-    return mask.resize((side, side), Image.Resampling.BILINEAR)
+    ring = np.exp(-np.square((np.hypot(axis[:, None], axis) - front) / 0.08))
+    mask = Image.fromarray((240 * ring * (1 - progress) ** 1.3).astype(np.uint8))
+    side = 2 * _REACH * max(radius, 1)
+    return mask.resize((round(side), max(1, round(side * stretch))), Image.Resampling.BILINEAR)
 
 
 def sparks(radius: float, stage: int) -> list[tuple[Image.Image, float, float]]:

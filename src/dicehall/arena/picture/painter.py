@@ -59,6 +59,7 @@ class Painter:
         self._gold, self._finish, self._oversample = gold, finish, oversample
         self._captioned, self._least_numeral = finish <= Finish.COARSE, least_numeral
         self._resting: dict[object, tuple[Sprite, Sprite]] = {}
+        self._auras: dict[tuple[bytes, bytes], Image.Image] = {}
 
     @cached_property
     def table(self) -> Image.Image:
@@ -78,10 +79,15 @@ class Painter:
             layers.sort(key=lambda layer: -layer[0])
             shadows += cast_shadows(outline_points(scene.cup)[None], np.ones(1), self.camera)
         settled = [die for die in dice if die.rested is not None]
-        for die in settled:
-            self._glow(frame, die)
         for shadow in shadows:
             self._tint(frame, SHADE, shadow)
+        auras = {}
+        for die, (body, _) in zip(dice, drawn, strict=True):
+            if die.rested is not None and (die.piece.crit or die.piece.fumble):
+                key = die.position.tobytes(), die.rotation.tobytes()
+                auras[key] = self._auras.get(key) or flourish.aura(body.image, self._radius(die))
+                self._glow(frame, die, auras[key])
+        self._auras = auras
         for _, sprite in layers:
             frame.paste(sprite.image, sprite.corner, sprite.image)
         for die in settled:
@@ -160,18 +166,31 @@ class Painter:
         ImageDraw.Draw(mask).polygon(corners.reshape(-1).tolist(), 255)
         return mask
 
+    @cached_property
+    def _clear_of_rim(self) -> list[float]:
+        """A box that lies wholly within the rim."""
+        corners = self.camera.project(opening(self.camera.tray))
+        far_left, near_right = corners[12], corners[28]
+        return [far_left[0], far_left[1], self.camera.size[0] - far_left[0], near_right[1]]
+
     def _tint(self, frame: Image.Image, colour: Colour, patch: Sprite) -> None:
         """Shade or light the felt. The rim stands above it, and hides what falls there."""
         (left, top), mask = patch.corner, patch.image
-        within = self._within_rim.crop((left, top, left + mask.width, top + mask.height))
-        frame.paste(colour, patch.corner, ImageChops.darker(mask, within))
+        box, clear = (left, top, left + mask.width, top + mask.height), self._clear_of_rim
+        if left < clear[0] or top < clear[1] or box[2] > clear[2] or box[3] > clear[3]:
+            mask = ImageChops.darker(mask, self._within_rim.crop(box))
+        frame.paste(colour, box, mask)
 
-    def _glow(self, frame: Image.Image, die: DieView) -> None:
-        if die.piece.crit or die.piece.fumble:
-            mask = flourish.halo(round(self._radius(die)), _stage(die))
-            centre = self.camera.project(die.position * [1, 1, 0.8])
-            colour = flourish.TRIUMPH if die.piece.crit else flourish.DISASTER
-            self._tint(frame, colour, Sprite(mask, _corner(mask, *centre)))
+    def _glow(self, frame: Image.Image, die: DieView, aura: Image.Image) -> None:
+        colour = flourish.TRIUMPH if die.piece.crit else flourish.DISASTER
+        radius = self._radius(die)
+        centre = self.camera.project(die.position).round()
+        if _stage(die) < flourish.STAGES:
+            ring = flourish.ripple(round(radius), self.camera.stretch, _stage(die))
+            self._tint(frame, colour, Sprite(ring, _corner(ring, *centre)))
+        if die.marked < 1:
+            aura = aura.point([round(level * die.marked) for level in range(256)])
+        self._tint(frame, colour, Sprite(aura, _corner(aura, *centre)))
 
     def _adorn(self, frame: Image.Image, die: DieView) -> None:
         piece, radius = die.piece, self._radius(die)

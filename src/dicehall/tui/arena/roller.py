@@ -20,8 +20,8 @@ from dicehall.dice.text import printable
 from dicehall.sound.speaker import Speaker
 from dicehall.tui import palette
 from dicehall.tui.arena.entry import Entry
-from dicehall.tui.arena.keybar import Key
 from dicehall.tui.arena.forecast import Forecast
+from dicehall.tui.arena.keybar import Key
 from dicehall.tui.arena.panes import Pane, help_page, history_page
 from dicehall.tui.arena.screen import ArenaScreen
 from dicehall.tui.arena.session import Mode, Session

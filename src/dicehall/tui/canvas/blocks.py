@@ -4,10 +4,12 @@ A cell is one integer: its character, whether it is text, its ink and its ground
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image
 
+from dicehall.arena.picture.materials import Colour
 from dicehall.arena.picture.painter import Caption
 from dicehall.arena.vectors import Array
 from dicehall.tui.canvas.colours import Depth
@@ -15,8 +17,8 @@ from dicehall.tui.canvas.colours import Depth
 CELL = (4, 8)
 """The pixels across and down that a cell is fitted to."""
 
-_COLOUR = 0xFFFFFF
-_INK, _TEXT, _GLYPH = 24, 48, 49
+COLOUR = 0xFFFFFF
+INK, TEXT, GLYPH = 24, 48, 49
 _FLAT = 200.0
 """The squared error that a split must save. Below it, a plain cell looks the same."""
 _QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
@@ -78,7 +80,7 @@ class BlockFitter:
         ground = np.where(split, (total - inked) / (_AREA - _INKED[best]), total / _AREA)
         ground = self.depth.codes(ground.T)
         split &= ink != ground
-        return np.where(split, _GLYPHS[best] << _GLYPH | ink << _INK, ord(" ") << _GLYPH) | ground
+        return np.where(split, _GLYPHS[best] << GLYPH | ink << INK, ord(" ") << GLYPH) | ground
 
     def _print(self, cells: Array, captions: Sequence[Caption]) -> None:
         rows, columns = cells.shape
@@ -89,11 +91,16 @@ class BlockFitter:
             x, y = caption.x / CELL[0] - len(text) / 2, caption.y / CELL[1] - 0.5
             column, row = _free_place(taken, x, y, len(text))
             taken[row, column + 1 : column + 1 + len(text)] = True
-            style = 1 << _TEXT
+            style = 1 << TEXT
             if self.depth is not Depth.NONE:
-                ink, ground = self.depth.codes(np.array([caption.ink, caption.ground])).tolist()
-                style |= ink << _INK | ground
-            cells[row, column : column + len(text)] = [ord(c) << _GLYPH | style for c in text]
+                ink, ground = _codes(self.depth, caption.ink, caption.ground)
+                style |= ink << INK | ground
+            cells[row, column : column + len(text)] = [ord(c) << GLYPH | style for c in text]
+
+
+@lru_cache(maxsize=32)
+def _codes(depth: Depth, *colours: Colour) -> list[int]:
+    return list(depth.codes(np.array(colours)).tolist())
 
 
 _SHIFTS = sorted(
@@ -133,49 +140,4 @@ def _silhouettes(samples: Array, plain: Array) -> Array:
     glyphs = np.array([ord(glyph) for glyph in _QUADRANTS])[quarters @ [1, 2, 4, 8]]
     red, green, _ = plain.mean(2)
     rim = (glyphs == ord(" ")) & (red > green) & (red > 60)
-    return np.where(rim, ord("░"), glyphs) << _GLYPH
-
-
-def characters(cells: Array) -> str:
-    return "".join(map(chr, (cells >> _GLYPH).tolist()))
-
-
-def escapes(cells: Array, depth: Depth, moves: dict[int, str] | None = None) -> str:
-    """Draw a run of cells. `moves` has what to send before those that don't follow the last."""
-    moves = moves or {}
-    parts = ["\x1b[0m"]
-    ink = ground = -1
-    bold = 0
-    coloured = depth is not Depth.NONE
-    parameters = depth.parameters
-    for index, cell in enumerate(cells.tolist()):
-        if index in moves:
-            parts.append(moves[index])
-        glyph = cell >> _GLYPH
-        changes = []
-        if cell >> _TEXT & 1 != bold:
-            bold ^= 1
-            changes.append(("22", "1")[bold] if coloured else ("22;27", "1;7")[bold])
-        if coloured:
-            if glyph != 32 and cell >> _INK & _COLOUR != ink:
-                ink = cell >> _INK & _COLOUR
-                changes.append(parameters(ink, False))
-            if cell & _COLOUR != ground:
-                ground = cell & _COLOUR
-                changes.append(parameters(ground, True))
-        parts.append(f"\x1b[{';'.join(changes)}m{chr(glyph)}" if changes else chr(glyph))
-    parts.append("\x1b[0m")
-    return "".join(parts)
-
-
-def patch(cells: Array, changed: Array, origin: tuple[int, int], depth: Depth) -> str:
-    """Redraw the changed cells of a grid whose corner is at this column and row of the screen."""
-    rows, columns = np.nonzero(changed)
-    if not len(rows):
-        return ""
-    starts = np.flatnonzero(np.diff(rows * (cells.shape[1] + 1) + columns, prepend=-2) != 1)
-    places = zip(
-        (rows[starts] + origin[1]).tolist(), (columns[starts] + origin[0]).tolist(), strict=True
-    )
-    moves = [f"\x1b[{row + 1};{column + 1}H" for row, column in places]
-    return escapes(cells[rows, columns], depth, dict(zip(starts.tolist(), moves, strict=True)))
+    return np.where(rim, ord("░"), glyphs) << GLYPH

@@ -34,14 +34,6 @@ class Depth(Enum):
         nearest: Array = _nearest(self)[red >> 3, green >> 3, blue >> 3]
         return nearest
 
-    def parameters(self, code: int, ground: bool) -> str:
-        """What selects a colour inside an SGR sequence."""
-        if self is Depth.TRUE:
-            return f"{48 if ground else 38};2;{code >> 16};{code >> 8 & 255};{code & 255}"
-        if self is Depth.EXTENDED:
-            return f"{48 if ground else 38};5;{code}"
-        return str(30 + code % 8 + 10 * ground + 60 * (code > 7))
-
 
 @cache
 def _nearest(depth: Depth) -> Array:

@@ -17,7 +17,7 @@ from textual.widget import Widget
 from dicehall.arena.picture.painter import Caption
 from dicehall.arena.vectors import Array
 from dicehall.tui.app import HallApp
-from dicehall.tui.canvas import blocks
+from dicehall.tui.canvas import ansi, blocks
 from dicehall.tui.canvas.colours import Depth
 from dicehall.tui.canvas.kitty import KittyOutput
 from dicehall.tui.canvas.probe import Graphics
@@ -27,11 +27,11 @@ class CellStrip(Strip):
     """A row of cells that is encoded only if Textual repaints it, and with no Segment a cell."""
 
     def __init__(self, cells: Array, depth: Depth) -> None:
-        super().__init__([Segment(blocks.characters(cells))], len(cells))
+        super().__init__([Segment(ansi.characters(cells))], len(cells))
         self._cells, self._depth = cells, depth
 
     def render(self, console: Console) -> str:
-        return blocks.escapes(self._cells, self._depth)
+        return ansi.escapes(self._cells, self._depth)
 
     def crop(self, start: int, end: int | None = None) -> Strip:
         return CellStrip(self._cells[max(start, 0) : end], self._depth)
@@ -74,7 +74,7 @@ class Canvas(Widget):
             changed[y : y + height, x : x + width] = True
         if shown.shape == self._cells.shape:
             changed &= shown != self._cells
-        if text := blocks.patch(self._cells, changed, self.region.offset, self._fitter.depth):
+        if text := ansi.patch(self._cells, changed, self.region.offset, self._fitter.depth):
             self._send(f"\x1b[?2026h{text}\x1b[?2026l" if self.app._sync_available else text)
 
     def show_pixels(self, picture: Image.Image, plain: Image.Image, backdrop: Image.Image) -> None:
