@@ -113,7 +113,7 @@ def test_what_is_kept_is_bounded(late):
 
 
 def test_ranges_add_up(late):
-    for span, buckets in [(Range.MINUTE, 3), (Range.TEN_MINUTES, 21), (Range.HOUR, 121)]:
+    for span, buckets in zip(Range, (3, 21, 121), strict=False):
         period = late.history.period(span)
         assert (len(period.buckets), period.end - period.start) == (buckets, span.length + 10_000)
     for span in Range:

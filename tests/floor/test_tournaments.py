@@ -41,9 +41,12 @@ def test_the_last_place_takes_the_remainder():
 
 def test_runners_come_from_the_roster_while_it_has_enough():
     floor = night("quiet", 3 * MINUTE)
-    known = len(floor.snapshot().people)
-    floor.start_tournament(TERMS._replace(field=known, entry=CHIP))
-    assert len(floor.snapshot().people) == known
+    known = floor.snapshot().people
+    able = {person.number for person in known if person.stack >= CHIP or not person.inside}
+    number = floor.start_tournament(TERMS._replace(field=len(able), entry=CHIP))
+    after = floor.snapshot()
+    assert {runner.patron for runner in after.tournament(number).runners} == able
+    assert len(after.people) == len(known)
 
 
 def test_a_great_field_takes_on_new_people_who_stay_known():

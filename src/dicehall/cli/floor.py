@@ -27,7 +27,7 @@ It touches no save. To watch a floor, press A in `dicehall casino`."""
 
 
 def main(argv: list[str]) -> int:
-    parser = _parser()
+    parser = build_parser()
     options, words = parser.parse_with_words(argv)
     if words:
         hint = f"; try --preset {words[0].lower()}" if words[0].lower() in PRESETS else ""
@@ -44,7 +44,7 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def _parser() -> Parser:
+def build_parser() -> Parser:
     parser = Parser(
         "dicehall floor",
         "Run a night in a casino full of computer patrons, and print its report.",

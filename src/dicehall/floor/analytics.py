@@ -7,7 +7,7 @@ subtraction however long it is, and the whole night stays bounded by dropping ev
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
-from operator import sub
+from operator import add, sub
 from typing import NamedTuple
 
 from dicehall.floor.books import hold
@@ -20,9 +20,9 @@ NIGHT_MARKS = 240
 
 
 class Range(Enum):
-    MINUTE = ("Last minute", MINUTE)
+    LAST_MINUTE = ("Last minute", MINUTE)
     TEN_MINUTES = ("Ten minutes", 10 * MINUTE)
-    HOUR = ("Last hour", HOUR)
+    LAST_HOUR = ("Last hour", HOUR)
     NIGHT = ("All night", 0)
 
     def __init__(self, label: str, length: int) -> None:
@@ -50,6 +50,9 @@ class Totals(NamedTuple):
     @property
     def utilization(self) -> float | None:
         return self.seated / self.seats if self.seats else None
+
+    def plus(self, other: "Totals") -> "Totals":
+        return Totals(*map(add, self, other))
 
     def since(self, earlier: "Totals") -> "Totals":
         return Totals(*map(sub, self, earlier))

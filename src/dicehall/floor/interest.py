@@ -15,6 +15,8 @@ _A_RUN = 4
 class Interest(NamedTuple):
     score: float
     reason: str
+    # The name of whoever the reason is about.
+    about: str = ""
 
 
 def interest(table: TableView, snapshot: Snapshot) -> Interest:
@@ -22,7 +24,7 @@ def interest(table: TableView, snapshot: Snapshot) -> Interest:
     if table.status is not Status.PLAYING:
         return Interest(0, "it is paused" if table.status is Status.PAUSED else "nobody is playing")
     strongest, *others = sorted(_draws(table, snapshot), reverse=True)
-    return Interest(strongest.score + sum(other.score for other in others) / 4, strongest.reason)
+    return strongest._replace(score=strongest.score + sum(other.score for other in others) / 4)
 
 
 def most_interesting(snapshot: Snapshot) -> list[tuple[TableView, Interest]]:
@@ -43,15 +45,16 @@ def _draws(table: TableView, snapshot: Snapshot) -> Iterator[Interest]:
     if win is not None and snapshot.time - win.time < _A_WIN_FADES_IN:
         size = 120 if win.amount >= snapshot.settings.huge_win else 70
         fresh = 1 - (snapshot.time - win.time) / _A_WIN_FADES_IN
-        yield Interest(size * fresh, f"{win.name} has just won {chips_text(win.amount)}")
+        yield Interest(size * fresh, f"{win.name} has just won {chips_text(win.amount)}", win.name)
     for happening in snapshot.happenings:
         if happening.game == table.game:
             yield Interest(28, "it is the craze of the moment")
     for person, _, _ in table.seats:
+        name, ahead = person.name, person.visit.net
         if person.streak >= _A_RUN:
-            yield Interest(9 * person.streak, f"{person.name} has won {person.streak} in a row")
-        if person.visit.net >= snapshot.settings.big_win:
-            lead = 12 + 14 * log10(person.visit.net / snapshot.settings.big_win)
-            yield Interest(lead, f"{person.name} is {chips_text(person.visit.net)} up tonight")
+            yield Interest(9 * person.streak, f"{name} has won {person.streak} in a row", name)
+        if ahead >= snapshot.settings.big_win:
+            lead = 12 + 14 * log10(ahead / snapshot.settings.big_win)
+            yield Interest(lead, f"{name} is {chips_text(ahead)} up tonight", name)
         if snapshot.tier(person) is snapshot.settings.tiers[-1]:
-            yield Interest(14, f"{person.name}, a high roller, is playing")
+            yield Interest(14, f"{name}, a high roller, is playing", name)

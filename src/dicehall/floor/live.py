@@ -2,11 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from dicehall.dice.seeds import Seed
 from dicehall.floor.clock import SECOND
+from dicehall.floor.saving import UnreadableFloorError, from_text
 from dicehall.floor.simulation import Floor
 from dicehall.floor.snapshot import Snapshot
 from dicehall.floor.state import RefusedError
@@ -43,6 +45,7 @@ class LiveFloor:
         self._write = write
         self._real_time = real_time
         self._speed = 1.0
+        self._failed = False
         self._lock = threading.Lock()
         # Held from the copy to the write, so that an older copy never lands on a newer one.
         self._saving = threading.Lock()
@@ -68,7 +71,12 @@ class LiveFloor:
             try:
                 with self._lock:
                     text = self._floor.to_text()
+                if self._failed:
+                    # A fault can strike halfway through an event. The last good save then stays.
+                    from_text(text)
                 self._write(text)
+            except UnreadableFloorError:
+                return
             except Exception as error:
                 self.trouble = self.trouble._replace(save_failure=_describe(error))
             else:
@@ -86,9 +94,21 @@ class LiveFloor:
             self._owed -= floor.now - before
             return self._owed >= 1
 
+    def let_pass(self, seconds: float) -> None:
+        """In place of the thread: play what this much real time comes to."""
+        if not self._failed:
+            with self._stopping_on_failure():
+                with self._lock:
+                    self._floor.advance(round(seconds * self._speed * SECOND))
+                self._save_if_due()
+
     @property
     def speed(self) -> float:
         return self._speed
+
+    @property
+    def seed(self) -> Seed:
+        return self._floor.seed
 
     def set_speed(self, speed: float) -> None:
         if speed not in self.settings.speeds:
@@ -125,17 +145,26 @@ class LiveFloor:
             return self._working().reseed(seed)
 
     def _working(self) -> Floor:
-        if self.trouble.failure:
+        if self._failed:
             raise RefusedError("The floor has stopped. Reopen it first.")
         return self._floor
 
     def _run(self) -> None:
         self.save()
-        try:
+        with self._stopping_on_failure():
             while not self._stopping.wait(REST if self.tick() else TICK):
-                if self._real_time() - self._saved >= SAVE_EVERY:
-                    self.save()
+                self._save_if_due()
+
+    def _save_if_due(self) -> None:
+        if self._real_time() - self._saved >= SAVE_EVERY:
+            self.save()
+
+    @contextmanager
+    def _stopping_on_failure(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:
+            self._failed = True
             self.save()
             with self._saving:
                 self.trouble = self.trouble._replace(failure=_describe(error))

@@ -36,12 +36,12 @@ def _plan(each: int, extra: list[str], high_limit: list[str]) -> tuple[Placement
 
 
 PRESETS = {
-    "quiet": Preset("A quiet night", "A few of the classics", _plan(0, _headliners(6), [])),
+    "quiet": Preset("A quiet night", "a few of the classics", _plan(0, _headliners(6), [])),
     "busy": Preset(
         "A busy floor",
-        "Every game, and a high-limit room",
+        "every game, and a high-limit room",
         _plan(1, _headliners(3), _headliners(3)),
     ),
-    "each": Preset("One of everything", "A table for each game", _plan(1, [], [])),
-    "full": Preset("The full floor", "Three of every game", _plan(3, [], _headliners(5))),
+    "each": Preset("One of everything", "a table for each game", _plan(1, [], [])),
+    "full": Preset("The full floor", "three of every game", _plan(3, [], _headliners(5))),
 }

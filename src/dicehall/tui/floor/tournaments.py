@@ -1,0 +1,67 @@
+"""The tournaments that are running, and the last that have finished."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from dicehall.floor.clock import span_text
+from dicehall.floor.snapshot import Snapshot, TournamentView
+from dicehall.tui import palette
+from dicehall.tui.casino.casino import Casino
+from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.page import Key
+from dicehall.tui.floor.listing import Column, Listing
+from dicehall.tui.floor.management import NewTournament
+from dicehall.tui.floor.page import FloorPage
+from dicehall.tui.floor.parts import cut_top
+from dicehall.tui.floor.tournament import OVERVIEW_ROWS, draw_overview, leader_spans, progress_spans
+from dicehall.tui.floor.words import BRIEF, brief
+
+_Column = Column[TournamentView]
+_COLUMNS: Sequence[_Column] = (
+    _Column("Tournament", 18, lambda each: (each.name, palette.VIOLET), grows=8),
+    _Column("Field", 5, lambda each: str(each.terms.field), right=True, optional=1),
+    _Column("Entry", BRIEF, lambda each: brief(each.terms.entry), right=True, optional=2),
+    _Column("Pool", BRIEF - 1, lambda each: brief(sum(each.prizes)), right=True),
+    _Column("Stage", 20, progress_spans),
+    _Column("In front", 22, leader_spans, grows=16),
+)
+
+
+def running_first(night: Snapshot) -> list[TournamentView]:
+    return sorted(night.tournaments, key=lambda each: (each.finished is not None, -each.number))
+
+
+def new_tournament_key(casino: Casino, label: str) -> Key:
+    return Key("t", label, lambda: casino.open(NewTournament(casino)))
+
+
+class Tournaments(FloorPage):
+    title = "Tournaments"
+
+    def __init__(self, casino: Casino) -> None:
+        super().__init__(casino)
+        self.tournaments = Listing[TournamentView](
+            attrgetter("number"), lambda each: self.show_tournament(each.number), rests_on_top=True
+        )
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            *self.tournaments.keys("Open"),
+            new_tournament_key(self.casino, "Start one"),
+            *self.speed_keys(),
+            self.back_key(),
+        ]
+
+    def update(self) -> None:
+        self.tournaments.show(running_first(self.night))
+
+    def draw_night(self, grid: Grid) -> None:
+        night, chosen = self.night, self.tournaments.selected
+        grid = self.draw_status(grid)
+        if chosen is not None:
+            rows = min(len(night.tournaments) + 3, grid.height - OVERVIEW_ROWS - 2)
+            grid, below = cut_top(grid, rows)
+            draw_overview(below.box(title=chosen.name).middle(120, below.height), chosen, night)
+        next_one = f"The next begins in {span_text(night.next_tournament_in)}"
+        empty = "There has been no tournament yet. T starts one now."
+        self.tournaments.draw(grid.box(title=next_one), _COLUMNS, empty)
