@@ -52,6 +52,6 @@ def test_a_simulation_comes_out_the_same_at_any_pace_and_near_the_truth():
     while not sliced.finished:
         sliced.advance(77)
     assert whole.totals == sliced.totals
-    assert whole.totals.total() == 20_000
+    assert len(whole.totals) == 20_000
     assert (whole.mean, whole.deviation) == pytest.approx((7, (35 / 6) ** 0.5), abs=0.06)
     assert whole.success_rate == pytest.approx(15 / 36, abs=0.012)

@@ -17,7 +17,7 @@ class DiceLab(Attraction):
         return Rules(
             (
                 "Type a line and press Enter. The lab reads the whole dice notation, and nothing "
-                "is staked.",
+                "is staked. Tab throws the roll in the 3D arena.",
                 f"A simulation makes {USUAL_ROLLS:,} rolls unless you give a number, and at most "
                 f"{MOST_ROLLS:,} rolls or {MOST_DICE:,} dice. You can go on typing while it runs.",
             ),

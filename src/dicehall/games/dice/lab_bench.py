@@ -1,7 +1,7 @@
 """Dice Lab's commands: a roll, `seed` and `sim`."""
 
 import re
-from collections import Counter
+from array import array
 from random import Random
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from dicehall.games.dice.lab import MOST_DICE, MOST_ROLLS, USUAL_ROLLS
 
 _COMMAND = re.compile(r"\s*(seed|sim)\b\s*(.*?)\s*", re.IGNORECASE | re.DOTALL)
 _COUNTED = re.compile(r"(.*\S)\s+([0-9][0-9,_]*)", re.DOTALL)
+_HANDFUL_OF_DICE = 200
 
 
 class Rolled(NamedTuple):
@@ -29,10 +30,15 @@ class Simulation:
     def __init__(self, parsed: Parsed, wanted: int, rng: Random) -> None:
         self.parsed = parsed
         self.wanted = wanted
-        self.made = 0
-        self.totals: Counter[int] = Counter()
+        self.totals = array("q")
+        # Rolls that take well under a frame, unless even one does not.
+        self.handful = max(int(_HANDFUL_OF_DICE / _dice_in(parsed)), 1)
         self._sum = self._squares = self._successes = 0
         self._rng = rng
+
+    @property
+    def made(self) -> int:
+        return len(self.totals)
 
     @property
     def finished(self) -> bool:
@@ -53,11 +59,10 @@ class Simulation:
     def advance(self, rolls: int) -> None:
         for _ in range(min(rolls, self.wanted - self.made)):
             roll = evaluate(self.parsed, self._rng)
-            self.totals[roll.total] += 1
+            self.totals.append(roll.total)
             self._sum += roll.total
             self._squares += roll.total**2
             self._successes += bool(roll.success)
-            self.made += 1
 
 
 class Bench:
@@ -81,10 +86,13 @@ class Bench:
         return Seeded(seed)
 
 
+def _dice_in(parsed: Parsed) -> float:
+    return max(1.0, Survey(parsed.tree).expected_dice)
+
+
 def _read_simulation(text: str) -> tuple[Parsed, int]:
     parsed, count = _expression_and_count(text)
-    dice = max(1.0, Survey(parsed.tree).expected_dice)
-    most = min(MOST_ROLLS, int(MOST_DICE / dice))
+    most = min(MOST_ROLLS, int(MOST_DICE / _dice_in(parsed)))
     if count is None:
         return parsed, min(USUAL_ROLLS, most)
     digits = re.sub("[,_]", "", count).lstrip("0")

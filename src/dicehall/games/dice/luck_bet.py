@@ -125,7 +125,7 @@ class LuckBet(Game[LuckBetRound]):
     key = "luck-bet"
     title = "Luck Bet"
     room = Room.DICE
-    blurb = "Eight lettered dice, and a jackpot that keeps growing"
+    blurb = "Eight lettered dice and a growing jackpot"
     dice_arena_key: str | None = "luckbet"
     kinds = (BetKind("die", "A die and its face"), BetKind("vip", "With a VIP pass"))
     plans = tuple(Plan(kind, pick=lambda rng: back_any(DICE, rng)) for kind in PAYS)

@@ -1,6 +1,6 @@
 """Ultra Casino Dice: eight computer players, twelve dice, and a pot for whoever calls it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -83,7 +83,7 @@ def sitting(rng: Random) -> Iterator[UltraRound]:
         players = played.seated_next
 
 
-def standings(rounds: list[UltraRound]) -> list[Player]:
+def standings(rounds: Iterable[UltraRound]) -> list[Player]:
     """Everyone who played, as they last stood, from the biggest winner down."""
     last = {wager.player.name: wager.after for played in rounds for wager in played.wagers}
     return sorted(last.values(), key=lambda player: -player.net)
@@ -125,7 +125,7 @@ class Ultra(Attraction):
     key = "ultra"
     title = "Ultra Casino Dice"
     room = Room.DICE
-    blurb = "Twelve dice, eight bots, ten rounds: sit back and watch"
+    blurb = "Twelve dice and eight bots: sit back and watch"
     dice_arena_key = "ultra"
 
     def rules(self) -> Rules:

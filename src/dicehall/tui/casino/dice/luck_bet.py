@@ -114,7 +114,7 @@ class LuckBetTable(Table[LuckBetRound]):
 
     def notes(self) -> list[Span]:
         counts = [(item.name, self.player.owned(item)) for item in ITEMS.values()]
-        return [(f"{name} ×{n}", palette.IVORY if n else palette.MUTED) for name, n in counts]
+        return [(f"{name} ×{n:,}", palette.IVORY if n else palette.MUTED) for name, n in counts]
 
     def draw_picture(self, grid: Grid) -> None:
         betting = not (self.animating or self.deciding)

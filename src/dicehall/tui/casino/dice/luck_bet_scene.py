@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dicehall.games.dice.luck_bet import DICE, SWEEP, LuckBetRound, Remedy, Settlement, sweeps
 from dicehall.games.dice.throws import LETTERS, Backing, Faces
-from dicehall.games.money import chips_text, odds_text
+from dicehall.games.money import chips_text, odds_text, times
 from dicehall.games.round import Bet
 from dicehall.tui import palette
 from dicehall.tui.casino import sounds
@@ -14,7 +14,7 @@ from dicehall.tui.casino.art.dice import SMALL, draw_die
 from dicehall.tui.casino.art.felt import BLACK, draw_chips, draw_felt, draw_plaque, printed
 from dicehall.tui.casino.art.lettering import draw_banner
 from dicehall.tui.casino.dice.lights import SEAT_COLOURS, draw_bulbs, draw_confetti
-from dicehall.tui.casino.dice.rack import Rack
+from dicehall.tui.casino.dice.rack import Rack, draw_backers, plain_body
 from dicehall.tui.casino.grid import Grid, Span, fit, mix
 from dicehall.tui.casino.motion import between, progress
 from dicehall.tui.casino.scene import Cue, Scene, net_colour
@@ -53,6 +53,9 @@ class LuckBetScene(Scene[LuckBetRound]):
             return ("No hits", "One hit", "Two hits", "Three hits")[hits]
         die = played.bets[0].pick.die
         return f"Die {LETTERS[die]} shows {played.rolls[-1][die]}: {'a hit' if hits else 'a miss'}"
+
+    def bet_name(self, bet: Bet) -> str:
+        return str(bet.pick)
 
     def cues(self, played: LuckBetRound) -> Iterable[Cue]:
         for number in range(len(played.rolls)):
@@ -133,7 +136,7 @@ class LuckBetScene(Scene[LuckBetRound]):
         calls = [bet.pick for bet in board.bets]
         for place in range(DICE):
             if played is None:
-                rack.draw(place, None, gold=self.gold)
+                rack.draw_unrolled(place, LETTERS[place], self._waiting_colour(place, calls))
             elif rolling is None:
                 standing = calls[:1] if len(played.rolls) > 1 else calls
                 body = _verdict_colour(place, played.rolls[-1], standing)
@@ -148,6 +151,10 @@ class LuckBetScene(Scene[LuckBetRound]):
             draw_backers(rack.caption(place), place, calls, printed(self.cloth))
             if board.back:
                 rack.die(place).on_click(partial(board.back, place))
+
+    def _waiting_colour(self, place: int, calls: Sequence[Backing]) -> str:
+        backers = (SEAT_COLOURS[seat] for seat, call in enumerate(calls) if call.die == place)
+        return next(backers, plain_body(self.gold))
 
     def _draw_seat(self, box: Grid, board: Board, seat: int, settled: Settlement | None) -> None:
         bet, colour = board.bets[seat], SEAT_COLOURS[seat]
@@ -166,23 +173,22 @@ class LuckBetScene(Scene[LuckBetRound]):
             )
             chips = 12 if inside.width >= 44 else 0
             stack = inside.part(inside.width - chips, 0, chips, inside.height).middle(chips, 7)
-            draw_chips(stack, bet.stake if chips else 0)
+            draw_chips(stack, (settled.returned if settled else bet.stake) * bool(chips))
             inside = inside.part(10, 0, inside.width - 10 - chips, inside.height)
         call = f"{chips_text(bet.stake)} on {LETTERS[bet.pick.die]} to show {bet.pick.face}"
-        _draw_lines(inside, [(call, palette.IVORY), *_outcome(bet, settled)], bold=True)
+        _draw_lines(inside, [(call, palette.IVORY), *self._outcome(bet, settled)], bold=True)
 
-
-def draw_backers(caption: Grid, place: int, calls: Sequence[Backing], ink: str) -> None:
-    """A die's letter, and the face that each seat has called on it, in that seat's colour."""
-    backers = [(seat, call.face) for seat, call in enumerate(calls) if call.die == place]
-    room = (caption.width - 2) // max(len(backers), 1)
-    width = min(max(room, 1), 3)
-    x = (caption.width - 1 - bool(backers) - width * len(backers)) // 2
-    x = caption.text(max(x, 0), 0, LETTERS[place], palette.IVORY if backers else ink, bold=True)
-    for seat, face in backers:
-        badge = str(face).center(width)
-        caption.put(x + bool(room), 0, badge, f"bold {BLACK}", SEAT_COLOURS[seat])
-        x += width
+    def _outcome(self, bet: Bet, settled: Settlement | None) -> list[Span]:
+        blank = ("", palette.IVORY)
+        if settled is None:
+            win = times(bet.stake, self.game.pays[bet.kind]) - bet.stake
+            return [(f"to win {chips_text(win)}", palette.MUTED), blank]
+        net = chips_text(settled.paid - bet.stake, signed=True)
+        if settled.hit:
+            swept = (f"JACKPOT +{chips_text(settled.swept)}", palette.GOLD)
+            return [(f"Hit {net}", palette.WIN), swept if settled.swept else blank]
+        raked = (f"{chips_text(settled.raked)} to the jackpot", palette.MUTED)
+        return [(f"{'Insured' if settled.paid else 'Miss'} {net}", palette.LOSS), raked]
 
 
 def _verdict_colour(place: int, faces: Faces, calls: Sequence[Backing]) -> str | None:
@@ -192,18 +198,6 @@ def _verdict_colour(place: int, faces: Faces, calls: Sequence[Backing]) -> str |
     if not backers:
         return None
     return palette.WIN if any(call.hits(faces) for call in backers) else palette.MUTED
-
-
-def _outcome(bet: Bet, settled: Settlement | None) -> list[Span]:
-    blank = ("", palette.IVORY)
-    if settled is None:
-        return [blank, blank]
-    net = chips_text(settled.paid - bet.stake, signed=True)
-    if settled.hit:
-        swept = (f"JACKPOT +{chips_text(settled.swept)}", palette.GOLD)
-        return [(f"Hit {net}", palette.WIN), swept if settled.swept else blank]
-    missed = f"{'Insured' if settled.paid else 'Miss'} {net}"
-    return [(missed, palette.LOSS), (f"{chips_text(settled.raked)} to the jackpot", palette.MUTED)]
 
 
 def _draw_lines(grid: Grid, lines: Sequence[Span], *, bold: bool = False) -> None:

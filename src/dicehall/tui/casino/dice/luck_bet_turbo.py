@@ -96,17 +96,15 @@ class TurboTable(LuckBetTable):
         return super().notes() if self.spends_items else [("Items are off", palette.MUTED)]
 
     def pace(self) -> float | None:
-        if self.animating or self._next_spin is None:
-            return super().pace()
-        return max(self._next_spin, FRAME)
+        return super().pace() or (self._next_spin and max(self._next_spin, FRAME))
 
     def tick(self, seconds: float) -> None:
-        if self.animating or self._next_spin is None:
-            super().tick(seconds)
-            return
-        self._next_spin -= seconds
-        if self._next_spin <= 0:
-            self._run()
+        spinning = self.animating
+        super().tick(seconds)
+        if self._next_spin is not None and not spinning:
+            self._next_spin -= seconds
+            if self._next_spin <= 0:
+                self._run()
 
     def _run(self) -> None:
         """Spin, and go on spinning unless the wallet needs attention or no time ever passes."""

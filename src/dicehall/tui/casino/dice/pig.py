@@ -1,18 +1,22 @@
 """The Pig table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dicehall.games.dice.pig import HOLD, PLAYERS, ROLL, TARGETS, Move, PigRound, Setup
 from dicehall.games.game import Game
+from dicehall.games.round import Bet, Round
 from dicehall.tui.casino.dialogs import Picker
 from dicehall.tui.casino.dice.pig_scene import PigScene
-from dicehall.tui.casino.dice.seating import SeatedTable
+from dicehall.tui.casino.dice.seating import SeatedTable, show_of_bots
+from dicehall.tui.casino.idle import IdleTable, Punt
 from dicehall.tui.casino.page import Key
 
 if TYPE_CHECKING:
     from dicehall.tui.casino.casino import Casino
+
+_IDLE_TARGET = 50
 
 
 def pig_keys(played: PigRound, act: Callable[[Move], None]) -> list[Key]:
@@ -43,6 +47,12 @@ class PigTable(SeatedTable[PigRound]):
         self.setup = self.setup._replace(seats=tuple(self.seats), first=first)
         return self.setup
 
+    def mover(self, played: PigRound) -> int:
+        return played.mover
+
+    def winners(self, played: PigRound) -> Collection[int]:
+        return () if played.winner is None else (played.winner,)
+
     def options(self) -> Sequence[tuple[Key, str]]:
         dice = "one" if self.setup.dice == 1 else "two, with snake eyes"
         return [
@@ -70,4 +80,11 @@ class PigTable(SeatedTable[PigRound]):
         self.setup = self.setup._replace(dice=3 - self.setup.dice)
 
 
-SCENE, TABLE = PigScene, PigTable
+class PigIdle(IdleTable):
+    def play_round(self) -> tuple[Round[Any], list[Punt]]:
+        rng = self.rng
+        setup = Setup(show_of_bots(rng.randint(2, 3), rng), _IDLE_TARGET, rng.randint(1, 2))
+        return self.game.start((Bet("game", 0, setup),), rng), []
+
+
+SCENE, TABLE, IDLE = PigScene, PigTable, PigIdle

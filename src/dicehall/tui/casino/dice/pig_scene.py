@@ -13,8 +13,10 @@ from dicehall.tui.casino import sounds
 from dicehall.tui.casino.art.dice import TUMBLE_SECONDS, die_size, draw_dice
 from dicehall.tui.casino.art.felt import draw_felt, printed
 from dicehall.tui.casino.art.lettering import draw_banner
+from dicehall.tui.casino.dice import noises
 from dicehall.tui.casino.dice.lights import SEAT_COLOURS, draw_confetti
 from dicehall.tui.casino.dice.pig_track import Lane, draw_track
+from dicehall.tui.casino.dice.rack import Rack, plain_body
 from dicehall.tui.casino.dice.timeline import Timeline
 from dicehall.tui.casino.grid import Grid, Span, fit, wrap
 from dicehall.tui.casino.motion import ease_out, progress
@@ -85,6 +87,8 @@ def _built(played: PigRound, turns: int, rolls: int) -> Timeline[Beat]:
 
 
 class PigScene(Scene[PigRound]):
+    cloth = palette.FELT
+
     def duration(self, played: PigRound) -> float:
         return _timeline(played).end
 
@@ -96,7 +100,7 @@ class PigScene(Scene[PigRound]):
         return f"{fit(seats[played.winner].name, 24)} wins, {best} to {second}"
 
     def cues(self, played: PigRound) -> Iterable[Cue]:
-        endings = {Step.BANK: sounds.chips, Step.BUST: sounds.knock, Step.WIPE: sounds.thud}
+        endings = {Step.BANK: sounds.chips, Step.BUST: noises.oink, Step.WIPE: noises.hiss}
         for start, beat in _timeline(played):
             if beat.step is Step.ROLL:
                 yield start, sounds.rattle
@@ -108,14 +112,14 @@ class PigScene(Scene[PigRound]):
 
     def draw(self, grid: Grid, played: PigRound | None, time: float) -> None:
         if played is None:
-            draw_dice(draw_felt(grid), [None], gold=self.gold)
+            self._draw_unrolled(draw_felt(grid, self.cloth), 1)
             return
         beat, elapsed = _timeline(played).at(time)
         setup = played.setup
         least = 12 if grid.height < 34 else 17
         rows = min(max((grid.height - least) // len(setup.seats), 1), 10)
         felt = grid.height - rows * len(setup.seats)
-        cloth = draw_felt(grid.part(0, 0, grid.width, felt))
+        cloth = draw_felt(grid.part(0, 0, grid.width, felt), self.cloth)
         size = die_size(cloth.width - 36, cloth.height, setup.dice)
         side = min((cloth.width - size.width * setup.dice - 2) // 2, 44)
         cloth = cloth.middle(
@@ -129,9 +133,14 @@ class PigScene(Scene[PigRound]):
         if beat.step is Step.WIN:
             draw_confetti(grid, progress(elapsed, 0, _SECONDS[Step.WIN]))
 
+    def _draw_unrolled(self, grid: Grid, dice: int) -> None:
+        rack = Rack(grid, dice, (dice,))
+        for place in range(dice):
+            rack.draw_unrolled(place, "?", plain_body(self.gold))
+
     def _draw_dice(self, grid: Grid, beat: Beat, elapsed: float, dice: int) -> None:
         if not beat.rolls:
-            draw_dice(grid, [None] * dice, gold=self.gold)
+            self._draw_unrolled(grid, dice)
             return
         faces = beat.rolls[-1]
         share = progress(elapsed, 0, TUMBLE_SECONDS) if beat.step is Step.ROLL else 1
@@ -166,9 +175,9 @@ def _lanes(played: PigRound, beat: Beat, elapsed: float) -> list[Lane]:
         share = ease_out(progress(elapsed, 0, min(_SECONDS[beat.step], 1.2) - 0.2))
         pig += sum(map(points, beat.rolls))
         flag, pig = flag + (after - flag) * share, pig + (after - pig) * share
-    mover, lanes = _mover(played, beat, elapsed), []
-    for at, (seat, score) in enumerate(zip(played.setup.seats, beat.scores, strict=True)):
-        lanes.append(Lane(seat, *((flag, pig) if at == beat.seat else (score, score)), at == mover))
+    mover, seats = _mover(played, beat, elapsed), played.setup.seats
+    lanes = [Lane(seats[at], score, score, at == mover) for at, score in enumerate(beat.scores)]
+    lanes[beat.seat] = lanes[beat.seat]._replace(flag=flag, pig=pig)
     return lanes
 
 

@@ -2,8 +2,17 @@
 
 from collections.abc import Sequence
 
+from dicehall.games.dice.throws import LETTERS, Backing
+from dicehall.tui import palette
 from dicehall.tui.casino.art.dice import SMALL, die_size, draw_dice
-from dicehall.tui.casino.grid import Colour, Grid
+from dicehall.tui.casino.art.felt import BLACK
+from dicehall.tui.casino.art.lettering import draw_banner
+from dicehall.tui.casino.dice.lights import SEAT_COLOURS
+from dicehall.tui.casino.grid import Colour, Grid, mix
+
+
+def plain_body(gold: bool) -> Colour:
+    return palette.GOLD if gold else palette.IVORY
 
 
 class Rack:
@@ -36,6 +45,12 @@ class Rack:
         x, y = self._places[place]
         return self.grid.part(x, y + self.size.height + line, self.size.width, 1)
 
+    def draw_unrolled(self, place: int, mark: str, body: Colour) -> None:
+        """A die that waits to be thrown, with a letter or a number in place of its pips."""
+        self.draw(place, None, body=body)
+        face = self.die(place).inset(1, 1)
+        draw_banner(face, mark, mix(body, BLACK, 0.45), self.size.height // SMALL.height)
+
     def draw(
         self,
         place: int,
@@ -52,3 +67,16 @@ class Rack:
         if y == 0:
             room = room.inset(0, 1)
         draw_dice(room, [value], share, salt=salt * 13 + place, gold=gold, bodies=[body])
+
+
+def draw_backers(caption: Grid, place: int, calls: Sequence[Backing], ink: str) -> None:
+    """A die's letter, and the face that each seat has called on it, in that seat's colour."""
+    backers = [(seat, call.face) for seat, call in enumerate(calls) if call.die == place]
+    room = (caption.width - 2) // max(len(backers), 1)
+    width = min(max(room, 1), 3)
+    x = (caption.width - 1 - bool(backers) - width * len(backers)) // 2
+    x = caption.text(max(x, 0), 0, LETTERS[place], palette.IVORY if backers else ink, bold=True)
+    for seat, face in backers:
+        badge = str(face).center(width)
+        caption.put(x + bool(room), 0, badge, f"bold {BLACK}", SEAT_COLOURS[seat])
+        x += width

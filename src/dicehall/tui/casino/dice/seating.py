@@ -1,22 +1,24 @@
 """A table where people and bots play a long game for no stake, and the form that seats them."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
+from random import Random
 from typing import TYPE_CHECKING, Any
 
-from dicehall.games.dice.players import NAMES, Seat, Skill
+from dicehall.games.dice.players import NAMES, Seat, Skill, fresh_names
 from dicehall.games.game import Game, RoundT
 from dicehall.games.round import Bet
 from dicehall.tui import palette
+from dicehall.tui.casino import sounds
 from dicehall.tui.casino.art.dice import draw_dice
 from dicehall.tui.casino.art.felt import draw_felt, printed
 from dicehall.tui.casino.art.lettering import draw_banner
 from dicehall.tui.casino.chrome import draw_key
 from dicehall.tui.casino.dialogs import Confirm, NameEntry
 from dicehall.tui.casino.dice.lights import SEAT_COLOURS
-from dicehall.tui.casino.grid import Grid, fit
-from dicehall.tui.casino.page import Key
+from dicehall.tui.casino.grid import Grid, fit, mix
+from dicehall.tui.casino.page import Key, Page
 from dicehall.tui.casino.table import Table
 
 if TYPE_CHECKING:
@@ -29,9 +31,20 @@ def seat_kind(seat: Seat) -> str:
     return f"{seat.skill.value} bot" if seat.skill else "at the keys"
 
 
+def asking_first(table: Page, label: str, question: str) -> Key:
+    """The key that leaves, for a game too long to lose to a slip of the finger."""
+    ask = Confirm(table.casino, table.title, question, table.close)
+    return Key("q escape", label, partial(table.casino.open, ask))
+
+
+def show_of_bots(count: int, rng: Random) -> tuple[Seat, ...]:
+    return tuple(Seat(name, rng.choice(list(Skill))) for name in fresh_names(count, rng))
+
+
 class SeatedTable(Table[RoundT]):
     players: range
     emblem: Sequence[int]
+    cloth = palette.FELT
 
     def __init__(self, casino: "Casino", game: Game[RoundT]) -> None:
         super().__init__(casino, game)
@@ -41,6 +54,17 @@ class SeatedTable(Table[RoundT]):
     @abstractmethod
     def next_setup(self) -> Any:
         """The pick for a game that is about to start."""
+
+    @abstractmethod
+    def mover(self, played: RoundT) -> int: ...
+
+    @abstractmethod
+    def winners(self, played: RoundT) -> Collection[int]: ...
+
+    @property
+    def own_move(self) -> bool:
+        """Whether the decision at hand is the player's, and not a guest's."""
+        return self.played is not None and self.mover(self.played) == 0
 
     def options(self) -> Sequence[tuple[Key, str]]:
         """More lines for the form: each one's key and value."""
@@ -63,9 +87,13 @@ class SeatedTable(Table[RoundT]):
     def back_key(self, label: str = "Back") -> Key:
         if self.played is None or self.played.finished:
             return super().back_key(label)
-        text = "Leaving concedes this game. Leave?"
-        ask = Confirm(self.casino, self.title, text, self.close)
-        return Key("q escape", label, partial(self.casino.open, ask))
+        return asking_first(self, label, "Leaving concedes this game. Leave?")
+
+    def rested(self, played: RoundT) -> None:
+        if played.finished:
+            people = {at for at, seat in enumerate(self.seats) if seat.skill is None}
+            beaten = people and people.isdisjoint(self.winners(played))
+            self.casino.play(sounds.lose if beaten else sounds.big_win)
 
     def save(self, played: RoundT) -> None:
         # With a bot in the first seat, the result is not the player's.
@@ -79,7 +107,7 @@ class SeatedTable(Table[RoundT]):
         if self.played is not None:
             super().draw_picture(grid)
             return
-        cloth = draw_felt(grid)
+        cloth = draw_felt(grid, self.cloth)
         pitch = 2 if cloth.height >= 28 else 1
         tall = pitch * (self.players[-1] + len(self.options())) + 3
         head = min(cloth.height - tall - 1, 17)
@@ -89,7 +117,8 @@ class SeatedTable(Table[RoundT]):
         draw_banner(title, self.title.upper(), palette.GOLD, 4)
         draw_dice(page.part(page.width - dice, 0, dice, head), self.emblem, gold=self.scene.gold)
         form = page.part(0, head, page.width, tall).middle(56, tall)
-        self._draw_form(form.box(printed(), palette.DARK_FELT, "Set-up").inset(1, 0), pitch)
+        form = form.box(printed(self.cloth), mix(self.cloth, palette.NIGHT, 0.4), "Set-up")
+        self._draw_form(form.inset(1, 0), pitch)
 
     def _draw_form(self, form: Grid, pitch: int) -> None:
         def line(y: int, key: Key, ink: str, value: str) -> None:
@@ -106,7 +135,7 @@ class SeatedTable(Table[RoundT]):
             elif at == len(self.seats):
                 line(y, Key("+", "Add a player", self._add_seat), palette.MUTED, "")
             else:
-                form.text(5, y, "·", palette.MUTED)
+                form.text(5, y, "empty seat", mix(self.cloth, palette.MUTED, 0.4))
         for at, (key, value) in enumerate(self.options(), self.players[-1]):
             line(pitch * at + 1, key, palette.IVORY, value)
 

@@ -16,6 +16,7 @@ from dicehall.tui.casino.dice.bracket import CLOTH, draw_bracket, draw_cup, stag
 from dicehall.tui.casino.dice.lights import draw_confetti
 from dicehall.tui.casino.dice.pig import pig_keys, pig_prompt
 from dicehall.tui.casino.dice.pig_scene import PigScene
+from dicehall.tui.casino.dice.seating import asking_first
 from dicehall.tui.casino.dice.timeline import Timeline
 from dicehall.tui.casino.grid import Grid, fit, mix
 from dicehall.tui.casino.idle import PUNTERS, IdleTable, Punt
@@ -40,6 +41,7 @@ class TournamentScene(Scene[TournamentRound]):
     def __init__(self, game: Any, *, gold: bool = False) -> None:
         super().__init__(game, gold=gold)
         self.pig = PigScene(game, gold=gold)
+        self.pig.cloth = CLOTH
 
     def duration(self, played: TournamentRound) -> float:
         return self._timeline(played).end
@@ -139,6 +141,12 @@ class TournamentTable(Table[TournamentRound]):
     def act(self, action: Any) -> None:
         self.peeking = False
         super().act(action)
+
+    def back_key(self, label: str = "Back") -> Key:
+        if self.played is None or self.played.finished:
+            return super().back_key(label)
+        question = "A Normal bot will play on in your place, and you keep what it wins. Leave?"
+        return asking_first(self, label, question)
 
     def prompt(self) -> str:
         played = self.played

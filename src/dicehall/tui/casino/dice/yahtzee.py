@@ -1,6 +1,6 @@
 """The Yahtzee table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +8,13 @@ from dicehall.games.dice.players import Seat
 from dicehall.games.dice.scorecard import EXTRA_YAHTZEE, Box, is_yahtzee
 from dicehall.games.dice.yahtzee import DICE, PLAYERS, Keep, YahtzeeRound
 from dicehall.games.game import Game
+from dicehall.games.round import Bet, Round
 from dicehall.tui.casino import sounds
-from dicehall.tui.casino.dice.seating import SeatedTable
+from dicehall.tui.casino.dice.seating import SeatedTable, show_of_bots
 from dicehall.tui.casino.dice.yahtzee_card import BOX_KEYS
-from dicehall.tui.casino.dice.yahtzee_scene import Hand, YahtzeeScene
+from dicehall.tui.casino.dice.yahtzee_scene import CLOTH, Hand, YahtzeeScene
 from dicehall.tui.casino.grid import Grid
+from dicehall.tui.casino.idle import IdleTable, Punt
 from dicehall.tui.casino.page import Key
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 class YahtzeeTable(SeatedTable[YahtzeeRound]):
     players = PLAYERS
     emblem = (5, 5, 5)
+    cloth = CLOTH
     scene: YahtzeeScene
 
     def __init__(self, casino: "Casino", game: Game[YahtzeeRound]) -> None:
@@ -32,6 +35,16 @@ class YahtzeeTable(SeatedTable[YahtzeeRound]):
 
     def next_setup(self) -> tuple[Seat, ...]:
         return tuple(self.seats)
+
+    def mover(self, played: YahtzeeRound) -> int:
+        return played.mover
+
+    def winners(self, played: YahtzeeRound) -> Collection[int]:
+        return played.winners
+
+    def press(self, key: str) -> None:
+        # Half the keyboard fills a box for good, so those keys are not taken ahead of the dice.
+        super().press(" " if self.animating and key.lower() in set(BOX_KEYS) else key)
 
     def move_keys(self, played: YahtzeeRound) -> Sequence[Key]:
         if not played.throws:
@@ -106,4 +119,9 @@ class YahtzeeTable(SeatedTable[YahtzeeRound]):
             self.cursor = boxes[(boxes.index(self.cursor) + step) % len(boxes)]
 
 
-SCENE, TABLE = YahtzeeScene, YahtzeeTable
+class YahtzeeIdle(IdleTable):
+    def play_round(self) -> tuple[Round[Any], list[Punt]]:
+        return self.game.start((Bet("game", 0, show_of_bots(2, self.rng)),), self.rng), []
+
+
+SCENE, TABLE, IDLE = YahtzeeScene, YahtzeeTable, YahtzeeIdle

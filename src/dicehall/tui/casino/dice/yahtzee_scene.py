@@ -12,17 +12,19 @@ from dicehall.tui import palette
 from dicehall.tui.casino import sounds
 from dicehall.tui.casino.art.dice import TUMBLE_SECONDS
 from dicehall.tui.casino.art.felt import BLACK, draw_felt, draw_plaque, printed
+from dicehall.tui.casino.art.lettering import draw_banner
+from dicehall.tui.casino.dice import noises
 from dicehall.tui.casino.dice.lights import SEAT_COLOURS, draw_confetti
-from dicehall.tui.casino.dice.rack import Rack
+from dicehall.tui.casino.dice.rack import Rack, plain_body
 from dicehall.tui.casino.dice.timeline import Timeline
 from dicehall.tui.casino.dice.yahtzee_card import Sheet, card_width, draw_card
-from dicehall.tui.casino.grid import Grid, fit
-from dicehall.tui.casino.motion import progress
+from dicehall.tui.casino.grid import Grid, fit, mix
+from dicehall.tui.casino.motion import ease_out, progress
 from dicehall.tui.casino.scene import Cue, Scene
 
-_CLOTH = "#17496b"
+CLOTH = "#17496b"
 _HELD = "#9fd4ff"
-_PONDER, _WRITE, _CHEER = 0.7, 0.8, 1.8
+_PONDER, _WRITE, _CHEER, _COUNT = 0.7, 0.8, 1.8, 1.6
 
 
 class Step(Enum):
@@ -30,6 +32,7 @@ class Step(Enum):
     THROW = "throw"
     WRITE = "write"
     CHEER = "cheer"
+    COUNT = "count"
 
 
 class Beat(NamedTuple):
@@ -79,6 +82,8 @@ def _built(played: YahtzeeRound, turns: int, rolls: int) -> Timeline[Beat]:
         cards[turn.seat] = cards[turn.seat].enter(turn.box, last.faces)
         timeline.add(_WRITE, last._replace(step=Step.WRITE, cards=tuple(cards), held=()))
     add_throws(turns, played.mover, played.throws)
+    if cards[-1].complete:
+        timeline.add(_COUNT, Beat(Step.COUNT, turns, played.winners[0], tuple(cards)))
     return timeline
 
 
@@ -97,7 +102,7 @@ class YahtzeeScene(Scene[YahtzeeRound]):
         return f"{name} {'wins with' if len(played.seats) > 1 else 'scores'} {top}"
 
     def cues(self, played: YahtzeeRound) -> Iterable[Cue]:
-        heard = {Step.THROW: sounds.rattle, Step.WRITE: sounds.deal, Step.CHEER: sounds.big_win}
+        heard = {Step.THROW: sounds.rattle, Step.WRITE: noises.pencil, Step.CHEER: sounds.big_win}
         for start, beat in _timeline(played):
             if beat.rolls:
                 yield start, heard.get(beat.step, sounds.tick)
@@ -106,7 +111,7 @@ class YahtzeeScene(Scene[YahtzeeRound]):
         self, grid: Grid, played: YahtzeeRound | None, time: float, hand: Hand | None = None
     ) -> None:
         if played is None:
-            draw_felt(grid, _CLOTH)
+            draw_felt(grid, CLOTH)
             return
         beat, elapsed = _timeline(played).at(time)
         written = beat.step is Step.WRITE
@@ -126,10 +131,13 @@ class YahtzeeScene(Scene[YahtzeeRound]):
             hand and hand.choose,
         )
         width = card_width(len(played.seats), grid.width)
-        cloth, margin = draw_felt(grid, _CLOTH), (grid.width - 70) // 30 + (len(played.seats) < 4)
+        cloth, margin = draw_felt(grid, CLOTH), (grid.width - 70) // 30 + (len(played.seats) < 4)
         draw_card(grid.part(2 + margin, 0, width, grid.height), sheet)
         cloth = cloth.part(width + margin, 0, cloth.width - width - margin, cloth.height)
         cloth = cloth.middle(cloth.width, 40)
+        if beat.step is Step.COUNT:
+            _draw_totals(cloth, played, progress(elapsed, 0, _COUNT))
+            return
         self._draw_dice(cloth.part(0, 2, cloth.width, cloth.height - 3), beat, share, hand)
         _draw_words(cloth, played, beat, done)
         if beat.step is Step.CHEER:
@@ -140,9 +148,12 @@ class YahtzeeScene(Scene[YahtzeeRound]):
         held = hand.held if hand else beat.held
         for place in range(DICE):
             kept, caption = place in held, rack.caption(place)
+            if not beat.faces:
+                rack.draw_unrolled(place, "?", plain_body(self.gold))
+                continue
             rack.draw(
                 place,
-                beat.faces[place] if beat.faces else None,
+                beat.faces[place],
                 1 if kept else share,
                 salt=ROLLS * beat.turn + beat.rolls,
                 gold=self.gold,
@@ -152,18 +163,37 @@ class YahtzeeScene(Scene[YahtzeeRound]):
             if kept:
                 draw_plaque(caption, caption.width // 2, 0, f"{key} HELD".strip(), BLACK, _HELD)
             else:
-                caption.centre(0, key and f"[{key}]", printed(_CLOTH), bold=True)
+                caption.centre(0, key and f"[{key}]", printed(CLOTH), bold=True)
             if hand and hand.toggle:
                 rack.die(place).on_click(partial(hand.toggle, place))
 
 
+def _draw_totals(cloth: Grid, played: YahtzeeRound, share: float) -> None:
+    """A column for each player, which climbs to their total."""
+    top, count = max(*(card.total for card in played.cards), 1), len(played.seats)
+    width = min((cloth.width - 2) // count, 28)
+    podium = cloth.middle(width * count, cloth.height - 1)
+    figure = 6 if width >= 24 and podium.height >= 28 else 3
+    for at, (seat, card) in enumerate(zip(played.seats, played.cards, strict=True)):
+        column = podium.part(at * width, 0, width, podium.height)
+        reached = min(round(top * ease_out(share)), card.total)
+        y = column.height - 1 - round((column.height - figure - 3) * reached / top)
+        won = share == 1 and at in played.winners and count > 1
+        body = mix(SEAT_COLOURS[at], CLOTH, 0.4 * (share == 1 and at not in played.winners))
+        column.part(1, y, width - 2, column.height - y).fill(body)
+        column.centre(column.height - 1, fit(seat.name, width - 2), BLACK, bold=True)
+        ink = palette.GOLD if won else palette.IVORY
+        draw_banner(column.part(0, y - figure, width, figure), str(reached), ink)
+        column.centre(y - figure - 1, "★ ★ ★" * won, palette.GOLD)
+
+
 def _draw_words(cloth: Grid, played: YahtzeeRound, beat: Beat, done: int) -> None:
-    ink, seats = printed(_CLOTH), played.seats
+    ink, seats = printed(CLOTH), played.seats
     rolls = " ".join("●" if at < beat.rolls else "○" for at in range(ROLLS))
     name = fit(seats[beat.seat].name, cloth.width - 10)
     cloth.spans(None, 0, [(name, SEAT_COLOURS[beat.seat]), (f"  {rolls}", palette.GOLD)], bold=True)
     if beat.step is Step.CHEER:
-        cloth.centre(1, "★ YAHTZEE! ★", palette.GOLD, bold=True)
+        draw_plaque(cloth, cloth.width // 2, 1, "★ YAHTZEE! ★", BLACK, palette.GOLD)
     else:
         cloth.centre(1, f"Round {beat.turn // len(seats) + 1} of {len(BOXES)}", ink)
     if done:
