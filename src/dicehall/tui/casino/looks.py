@@ -11,10 +11,14 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
+from dicehall.tui import palette
 from dicehall.tui.canvas.colours import Depth
 from dicehall.tui.casino.grid import Colour, Grid
 
 _DARK, _MIDDLE, _LIGHT = range(3)
+_DIM, _BRIGHT = 80, 150
+# The nearest of 256 colours to this is pink.
+_RED = tuple(bytes.fromhex(palette.RED[1:]))
 
 
 class Look(Enum):
@@ -43,7 +47,7 @@ def _runs(grid: Grid, y: int, look: Look, depth: Depth) -> Iterable[tuple[str, S
 @lru_cache(maxsize=8192)
 def _style(ink: str, paper: Colour, look: Look, depth: Depth) -> Style:
     front, back = (_colour(each, look, depth) for each in (ink[-7:], paper))
-    if front == back and abs(contrast := _brightness(ink[-7:]) - _brightness(paper)) > 30:
+    if front == back and abs(contrast := _brightness(ink[-7:]) - _brightness(paper)) > 60:
         # Sixteen colours can put words and their background in the same one.
         front = _colour("#aaaaaa" if contrast > 0 else "#000000", look, depth)
     return Style(color=front, bgcolor=back, bold=ink.startswith("bold"))
@@ -53,12 +57,27 @@ def _style(ink: str, paper: Colour, look: Look, depth: Depth) -> Style:
 def _colour(colour: Colour, look: Look, depth: Depth) -> Color:
     rgb = tuple(bytes.fromhex(colour[1:])) if look is Look.COLOUR else (_brightness(colour),) * 3
     if depth in (Depth.EXTENDED, Depth.BASIC):
-        return Color.from_ansi(int(depth.codes(np.array(rgb))))
+        return Color.from_ansi(int(depth.codes(np.array(_flattened(rgb, depth)))))
     return Color.from_rgb(*rgb)
 
 
+def _flattened(rgb: tuple[int, ...], depth: Depth) -> tuple[int, ...]:
+    """Every shade of a cloth as one dark colour. The nearest to each would come out in stripes."""
+    (red, green, blue), most = rgb, max(rgb)
+    if rgb == _RED:
+        return 215, 0, 0
+    cloth = most >= 45 and min(rgb) <= most * 0.45 and _brightness_of(rgb) < _DIM
+    if not cloth or red > green > blue:  # Wood and its shadows have near matches.
+        return rgb
+    return tuple(95 * (depth is Depth.EXTENDED and each > most * 0.72) for each in rgb)
+
+
 def _brightness(colour: Colour) -> int:
-    red, green, blue = bytes.fromhex(colour[1:])
+    return _brightness_of(bytes.fromhex(colour[1:]))
+
+
+def _brightness_of(rgb: Iterable[int]) -> int:
+    red, green, blue = rgb
     return (77 * red + 150 * green + 29 * blue) >> 8
 
 
@@ -81,4 +100,4 @@ def _two_tone(char: str, ink: str, paper: Colour) -> tuple[str, Style]:
 
 def _tone(colour: Colour) -> int:
     brightness = _brightness(colour)
-    return _DARK if brightness < 80 else _MIDDLE if brightness < 150 else _LIGHT
+    return _DARK if brightness < _DIM else _MIDDLE if brightness < _BRIGHT else _LIGHT

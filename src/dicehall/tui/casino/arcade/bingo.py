@@ -26,6 +26,8 @@ from dicehall.tui.casino.arcade.fittings import (
     draw_ball,
     draw_confetti,
     draw_ladder,
+    draw_sprite,
+    draw_stacked,
 )
 from dicehall.tui.casino.arcade.machine import Machine
 from dicehall.tui.casino.arcade.sprites import Sprite, oval
@@ -94,8 +96,8 @@ class BingoScene(Scene[Card]):
         won = session is not None and turn == session.first_line
         over = won or turn == CALLED
 
-        down = max(min((grid.height - 1) // (SIDE + 1), (grid.width - 50) // 10, 7), 2)
-        across = 2 * down
+        down = max(min(grid.height // (SIDE + 1), (grid.width - 50) // 10, 7), 2)
+        across = max(2 * down, 6)
         side = min(grid.width - SIDE * across - 3, 80)
         stage = grid.middle(SIDE * across + side + 3, (SIDE + 1) * down + 2)
         card = stage.part(0, 0, SIDE * across + 2, stage.height)
@@ -107,7 +109,8 @@ class BingoScene(Scene[Card]):
         ladder = 19 if side < 60 else 23
         caller = top.part(0, 0, side - ladder - 1, top.height)
         if won and age > CALL_SECONDS:
-            self._draw_shout(caller, self.game.multiplier(turn))
+            pays = multiplier_text(self.game.multiplier(turn))
+            draw_stacked(caller, ("BINGO!", palette.GOLD), (pays, palette.WIN))
         else:
             self._draw_caller(caller, calls, age)
         prizes = list(self.game.pays.items())
@@ -128,7 +131,7 @@ class BingoScene(Scene[Card]):
         self, grid: Grid, across: int, down: int, session: Session | None, turn: int, age: float
     ) -> None:
         grid.fill(_PAPER)
-        head = grid.height - SIDE * down - (down > 2)
+        head = min(grid.height - SIDE * down, down + 1)
         for column, (name, colour) in enumerate(zip(LETTERS, _COLOURS, strict=True)):
             left, right = column == 0, column == SIDE - 1
             grid.part(column * across + 1 - left, 0, across + left + right, head).fill(colour)
@@ -149,7 +152,7 @@ class BingoScene(Scene[Card]):
                 colour = symbols.GREEN if cell in line else _DAUB
                 if fresh and age < CALL_SECONDS * 0.7:
                     colour = symbols.PINK
-                square.pixels(0, 0, _daub(colour).at(across, paper))
+                draw_sprite(square, _daub(colour), paper)
             if cell == FREE:
                 square.centre(down // 2, "FREE", symbols.MAROON, bold=True)
             elif session:
@@ -161,8 +164,7 @@ class BingoScene(Scene[Card]):
 
     def _draw_caller(self, grid: Grid, calls: tuple[int, ...], age: float) -> None:
         if not calls:
-            draw_banner(grid.part(0, 0, grid.width, grid.height // 2 + 1), "EYES", palette.GOLD, 2)
-            draw_banner(grid.part(0, grid.height // 2, grid.width, 7), "DOWN", palette.GOLD, 2)
+            draw_stacked(grid, ("EYES", palette.GOLD), ("DOWN", palette.GOLD))
             return
         rows = max(min(grid.height - 2, grid.width // 2 - 2, 15), 3)
         spot = grid.middle(2 * rows, rows + 1)
@@ -176,12 +178,6 @@ class BingoScene(Scene[Card]):
             _WALL,
         )
         spot.centre(rows, f"{letter(calls[-1])} {calls[-1]}", bold=True)
-
-    def _draw_shout(self, grid: Grid, pays: int) -> None:
-        half = min(grid.height // 2, 7)
-        words = grid.middle(grid.width, 2 * half)
-        draw_banner(words.part(0, 0, grid.width, half), "BINGO!", palette.GOLD, 2)
-        draw_banner(words.part(0, half, grid.width, half), multiplier_text(pays), palette.WIN, 2)
 
     def _draw_board(self, grid: Grid, calls: tuple[int, ...]) -> None:
         """Every ball, lit once it has been called."""

@@ -1,5 +1,6 @@
 """Crash, the one table that is played against the animation."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from functools import partial
@@ -73,15 +74,19 @@ class CrashTable(Machine[CrashRound]):
         return [(f"Press C to cash out{latest}", palette.GOLD)]
 
     def speed(self) -> float:
-        return 1.0 if self.aboard and self.casino.animated else super().speed()
+        """A climb that must be left by hand goes at one pace, whatever the options say."""
+        by_hand = self.aboard and self.casino.animated and not self.automatic
+        return 1.0 if by_hand else super().speed()
 
     def tick(self, seconds: float) -> None:
         super().tick(seconds)
-        played, reached = self.played, flight.multiplier_at(self.time)
+        played, reached = self.played, flight.multiplier_at(super().time)
         if played and not played.finished and reached > played.multiplier:
             played.act(Climb(reached))
             if played.finished:
                 self.resume()
+        if self.speed() == math.inf:
+            self.hurry()
 
     def hurry(self) -> None:
         """Without an automatic cash-out, the end of the climb is the loss of the stake."""

@@ -8,7 +8,7 @@ from dicehall.games.money import STAKE_BACK, chips_text, times
 from dicehall.tui import palette
 from dicehall.tui.casino import sounds
 from dicehall.tui.casino.arcade import flight, noises, symbols
-from dicehall.tui.casino.arcade.fittings import CHEER, draw_backdrop, draw_sparks
+from dicehall.tui.casino.arcade.fittings import CHEER, bare, draw_backdrop, draw_sparks
 from dicehall.tui.casino.arcade.flight import COUNTDOWN, Ride
 from dicehall.tui.casino.art.felt import BLACK, WHITE, draw_plaque
 from dicehall.tui.casino.art.lettering import big_width, draw_big
@@ -158,19 +158,20 @@ class CrashScene(Scene[Ride]):
     def _draw_figure(
         self, grid: Grid, played: Ride | None, time: float, reached: int, jumps: list[int]
     ) -> None:
-        big, ink, words = figure(reached), WHITE, figure(reached)
+        big, ink, words = bare(figure(reached)), WHITE, figure(reached)
         if played is None:
             big, ink, words = "CRASH", palette.GOLD, "Jump before it blows"
         elif time < COUNTDOWN:
             big, words = str(_BEATS - int(time / COUNTDOWN * _BEATS)), "Stand by"
         elif len(played.bets) == 1 and jumps:
-            big, ink = figure(jumps[0]), palette.WIN
-            words = f"Cashed out {chips_text(times(played.staked, jumps[0]))} · {words}"
+            big, ink = bare(figure(jumps[0])), palette.WIN
+            rocket = "Crashed" if reached == played.outcome else "Still climbing"
+            words = f"Cashed out {chips_text(times(played.staked, jumps[0]))} · {rocket} at {words}"
         elif time >= flight.crashed_at(played):
             ink, words = palette.LOSS, f"Crashed at {words}"
         elif len(played.bets) == 1:
             words += f" · Worth {chips_text(times(played.staked, reached))}"
-        scale = max(min(grid.height // 10, grid.width * 11 // 20 // big_width(big), 4), 1)
+        scale = max(min((grid.height + 2) // 10, grid.width * 11 // 20 // big_width(big), 4), 1)
         x, top = _AXIS + 2, 2 if grid.height < 30 else 3
         draw_big(grid, x, 2 * top, big, ink, scale)
         y = top + (5 * scale + 1) // 2 + (grid.height >= 20)

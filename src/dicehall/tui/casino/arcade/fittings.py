@@ -9,8 +9,8 @@ from dicehall.tui import palette
 from dicehall.tui.casino.arcade.sprites import Sprite, oval
 from dicehall.tui.casino.arcade.symbols import BRIGHTS
 from dicehall.tui.casino.art.felt import BLACK, WHITE
-from dicehall.tui.casino.art.lettering import draw_banner
-from dicehall.tui.casino.grid import Colour, Grid, fit, mix
+from dicehall.tui.casino.art.lettering import big_width, draw_banner
+from dicehall.tui.casino.grid import Colour, Grid, Span, fit, mix
 from dicehall.tui.casino.motion import ease_out, scatter
 
 # How long a win is celebrated. Nothing of it is left in the last frame.
@@ -75,7 +75,19 @@ def ball(colour: Colour) -> Sprite:
 def draw_ball(grid: Grid, number: int, colour: Colour, paper: Colour) -> None:
     """A numbered ball that fills a grid twice as wide as it is high."""
     grid.pixels(0, 0, ball(colour).at(grid.width, paper))
-    draw_banner(grid.inset(grid.width // 5, 0), str(number), BLACK)
+    # One figure or two, they are the same size.
+    scale = grid.width * 7 // 10 // big_width("00")
+    draw_banner(grid, str(number), BLACK, min(scale, 3))
+
+
+def draw_stacked(grid: Grid, *words: Span) -> None:
+    """Large words, one above another and all of one size."""
+    widest = max(big_width(word) for word, _ in words)
+    scale = min(grid.width // widest, grid.height // (3 * len(words)), 3)
+    rows = max(3 * scale + (grid.height >= (3 * scale + 1) * len(words)), 1)
+    block = grid.middle(grid.width, rows * len(words))
+    for at, (word, ink) in enumerate(words):
+        draw_banner(block.part(0, at * rows, block.width, rows), word, ink, scale)
 
 
 def draw_ladder(
@@ -128,6 +140,11 @@ def draw_sparks(
 def draw_confetti(grid: Grid, since: float, colours: Sequence[Colour] = BRIGHTS) -> None:
     """Over the whole grid, `since` seconds after a win."""
     draw_sparks(grid, grid.width / 2, grid.height * 0.8, since / CHEER, grid.width / 2, colours, 90)
+
+
+def bare(figure: str) -> str:
+    """For large letters, in which a comma looks like a decimal point."""
+    return figure.replace(",", "")
 
 
 def plural(count: int, noun: str) -> str:

@@ -35,15 +35,14 @@ class Course:
     """The tote board, a lane for each horse, and the stand in whatever height is left."""
 
     def __init__(self, grid: Grid, time: float = 0.0) -> None:
-        self.lane = max(min((grid.height - 2) // len(LANES), grid.height * 2 // 15 + 1, 7), 1)
-        if grid.height >= 30:
-            self.lane = min(self.lane, (grid.height - 6) // len(LANES))
+        stand = 1 if grid.height < 24 else 3 if grid.height < 30 else 6
+        self.lane = min(max((grid.height - stand) // len(LANES), 1), 8)
         board = 20 if grid.width < 110 else 28
         self.top = grid.height - self.lane * len(LANES)
         self.head = grid.part(0, 0, board, self.top)
         self.rows = [grid.part(0, self.top + at * self.lane, board, self.lane) for at in LANES]
         self.view = grid.part(board, 0, grid.width - board, grid.height)
-        self.horse = min(2 * self.lane + 2 + self.lane // 4 * 2, self.view.width // 6)
+        self.horse = min(max(2 * self.lane + 2 + self.lane // 4 * 2, 8), self.view.width // 6)
         self.start = runner(0, None).width(self.horse) + 1
         self.scale = self.view.width - self.start
         ahead = race.pace_setter(time)
@@ -85,7 +84,7 @@ class HorsesScene(Scene[Race]):
         if course.head.height < 3:
             course.head.centre(0, "Five furlongs", palette.GOLD, bold=True)
         else:
-            draw_banner(course.head, "DERBY", palette.GOLD, 1)
+            draw_banner(course.head, "DERBY" if course.head.width > 24 else "RACE", palette.GOLD, 1)
         words = self._commentary(played, order, time)
         draw_plaque(course.view, course.view.width // 2, 0, words)
         if played and played.returned:

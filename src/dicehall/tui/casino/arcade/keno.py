@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from itertools import accumulate
 
-from dicehall.games.arcade.keno import DRAWN, MOST_SPOTS, NUMBERS, Balls, quick_pick, ticket
+from dicehall.games.arcade.keno import DRAWN, KINDS, MOST_SPOTS, NUMBERS, Balls, quick_pick, ticket
 from dicehall.games.game import Game
 from dicehall.games.round import Bet, DrawnRound
 from dicehall.tui import palette
-from dicehall.tui.casino import sounds
+from dicehall.tui.casino import advice, sounds
 from dicehall.tui.casino.arcade import noises, symbols
 from dicehall.tui.casino.arcade.fittings import (
     CHEER,
@@ -36,8 +36,10 @@ Draw = DrawnRound[Balls]
 
 _COLUMNS = 10
 _ROWS = NUMBERS // _COLUMNS
-_WALL, _UNLIT, _MISS = "#0d1738", "#1c2f66", "#d7e3ff"
-_GLOBE = Sprite(oval("#6f8fd8", 50, 50, 50), oval("#15265a", 50, 50, 45))
+_WALL, _UNLIT, _MISS, _TRIM = "#0d1738", "#1c2f66", "#d7e3ff", "#3a55a8"
+_INSIDE = "#15265a"
+_LOOSE_BALLS = tuple(Sprite(oval(colour, 50, 50, 52)) for colour in symbols.BRIGHTS)
+_GLOBE = Sprite(oval("#6f8fd8", 50, 50, 50), oval(_INSIDE, 50, 50, 45))
 _FLASH = 0.3
 BALL_TIMES = tuple(accumulate(0.09 + 0.42 * 0.86**ball for ball in range(DRAWN)))
 
@@ -86,10 +88,11 @@ class KenoScene(Scene[Draw]):
     ) -> None:
         draw_backdrop(grid, _WALL, mix(_WALL, BLACK, 0.4))
         across = min(grid.width * 7 // 100, 12)
-        down = max(min((grid.height - 3) // _ROWS, across // 2 + 1), 1)
+        down = max(min((grid.height - 2) // _ROWS, across // 2 + 1), 1)
         side = min(grid.width - across * _COLUMNS - 2, 40)
-        stage = grid.middle(across * _COLUMNS + side + 1, down * _ROWS + 4)
-        board = stage.part(0, 1, across * _COLUMNS, down * _ROWS)
+        stage = grid.middle(across * _COLUMNS + side + 1, max(down * _ROWS + 4, 17))
+        top = (stage.height - down * _ROWS - 1) // 2
+        board = stage.part(0, top, across * _COLUMNS, down * _ROWS)
         for number in range(1, NUMBERS + 1):
             row, column = divmod(number - 1, _COLUMNS)
             age = time - BALL_TIMES[balls.index(number)] if number in balls else None
@@ -97,19 +100,26 @@ class KenoScene(Scene[Draw]):
             face = self._draw_number(place, number, number in spots, age)
             if each_number:
                 each_number(face, number)
-        self._draw_rail(stage.part(0, board.height + 1, board.width, 2), spots, balls)
+        self._draw_rail(stage.part(0, top + board.height, board.width, 2), spots, balls)
 
         panel = stage.part(board.width + 1, 0, side, stage.height)
-        prizes = self.game.pays.get(len(spots), {})
         ladder = min(max(panel.height * 2 // 5, 8), 15)
         self._draw_blower(panel.part(0, 0, side, panel.height - ladder), spots, balls, time)
+        self._draw_prizes(panel.part(0, panel.height - ladder, side, ladder), spots, balls, time)
+
+    def _draw_prizes(self, grid: Grid, spots: Collection[int], balls: Balls, time: float) -> None:
+        if not spots:
+            best = [(plural(n, "spot"), self.game.pays[n][n]) for n in (10, 8, 6, 4, 2, 1)]
+            draw_ladder(grid, "Top prizes", best, ink=_TRIM)
+            return
+        prizes = self.game.pays[len(spots)]
         hits, order = _hits(spots, balls), sorted(prizes, reverse=True)
         draw_ladder(
-            panel.part(0, panel.height - ladder, side, ladder),
+            grid,
             f"{hits} of {len(spots)} hit" if time else plural(len(spots), "spot"),
             [(plural(count, "hit"), prizes[count]) for count in order],
             order.index(hits) if hits in prizes else None,
-            ink="#3a55a8",
+            ink=_TRIM,
         )
 
     def _wins(self, spots: Collection[int], balls: Balls) -> bool:
@@ -137,7 +147,7 @@ class KenoScene(Scene[Draw]):
         for at in range(DRAWN):
             x, y = at % _COLUMNS * pitch + (pitch - 3) // 2, at // _COLUMNS
             if at >= len(balls):
-                grid.put(x, y, " ·", "#3a55a8")
+                grid.put(x, y, " ·", _TRIM)
             else:
                 hit = balls[at] in spots
                 grid.text(x, y, f"{balls[at]:2}", palette.WIN if hit else _MISS, bold=hit)
@@ -146,7 +156,7 @@ class KenoScene(Scene[Draw]):
         rows = min(grid.height, grid.width // 2)
         globe = grid.middle(2 * rows, rows)
         globe.pixels(0, 0, _GLOBE.at(2 * rows, _WALL))
-        size, blowing = max(rows // 5, 1), time > 0 and len(balls) < DRAWN
+        size, blowing = max(rows // 4, 1), time > 0 and len(balls) < DRAWN
         for ball in range(26):
             x = (2 * scatter(ball, 1) - 1) * 0.72
             floor = math.sqrt(0.62 - x * x)
@@ -154,12 +164,12 @@ class KenoScene(Scene[Draw]):
             if blowing:
                 x = 0.72 * math.sin(time * (2 + 3 * scatter(ball, 3)) + ball)
                 y = math.sqrt(0.62 - x * x) * math.cos(time * (5 + 4 * scatter(ball, 4)) + ball)
-            dot = [[symbols.BRIGHTS[ball % len(symbols.BRIGHTS)]] * size] * size
+            dot = _LOOSE_BALLS[ball % len(_LOOSE_BALLS)].at(size, _INSIDE)
             globe.pixels(round(rows * (1 + x) - size / 2), round(rows * (1 + y) - size / 2), dot)
         if balls and blowing:
             colour = symbols.GREEN if balls[-1] in spots else symbols.AZURE
             inner = max(rows * 3 // 5, min(rows, 7))
-            draw_ball(globe.middle(2 * inner, inner), balls[-1], colour, "#15265a")
+            draw_ball(globe.middle(2 * inner, inner), balls[-1], colour, _INSIDE)
         elif balls:
             hits = _hits(spots, balls)
             ink = palette.WIN if self._wins(spots, balls) else _MISS
@@ -237,9 +247,22 @@ class KenoTable(Machine[Draw]):
         def pick(count: int) -> None:
             self._cover(quick_pick(count, self.casino.side_stream()))
 
+        def note(count: int) -> str:
+            return advice.return_text(self.game, KINDS[count])
+
         count, shown = len(self.spots) or 5, partial(plural, noun="spot")
         self.casino.open(
-            Picker(self.casino, "Quick pick", count, 1, MOST_SPOTS, pick, shown=shown, step=1)
+            Picker(
+                self.casino,
+                "Quick pick",
+                count,
+                1,
+                MOST_SPOTS,
+                pick,
+                shown=shown,
+                note=note,
+                step=1,
+            )
         )
 
 

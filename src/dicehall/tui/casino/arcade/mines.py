@@ -14,6 +14,7 @@ from dicehall.tui.casino.arcade import noises, symbols
 from dicehall.tui.casino.arcade.fittings import (
     CHEER,
     GLASS,
+    bare,
     draw_backdrop,
     draw_button,
     draw_confetti,
@@ -83,7 +84,7 @@ class MinesScene(Scene[MinesRound]):
         mines: int,
         played: MinesRound | None,
         time: float,
-        each_covered: Callable[[Grid, Tile], None] | None = None,
+        each_tile: Callable[[Grid, Tile], None] | None = None,
     ) -> None:
         since = time - _ends_at(played) if played and played.finished else -1.0
         blown = played is not None and played.blown and since >= 0
@@ -102,8 +103,8 @@ class MinesScene(Scene[MinesRound]):
         }
         for tile, slab in slabs.items():
             face = self._draw_tile(slab, tile, played, time, since)
-            if face and each_covered:
-                each_covered(face, tile)
+            if each_tile:
+                each_tile(face, tile)
         panel = stage.part(shaft.width + 1, 0, side, stage.height)
         self._draw_panel(panel, mines, played, time, since >= 0)
         if played and blown:
@@ -124,37 +125,39 @@ class MinesScene(Scene[MinesRound]):
 
     def _draw_tile(
         self, grid: Grid, tile: Tile, played: MinesRound | None, time: float, since: float
-    ) -> Grid | None:
-        """Returns its face if it is still covered."""
+    ) -> Grid:
+        """Returns its face."""
         row, column = divmod(tile - 1, SIDE)
         wave = (row + column) / (2 * SIDE)
         rock = mix(_ROCK, "#87705a", round(scatter(tile), 1))
         if played and tile in played.turned:
             age = time - _opens_at(played.turned.index(tile))
             if age >= 0:
-                self._draw_find(grid, tile in played.mines, age)
-                return None
+                return self._draw_find(grid, tile in played.mines, age)
             if age > -_TREMBLE:
                 rock = mix(rock, palette.GOLD, 0.5)
                 grid = grid.part(int(time * 30) % 2, 0, grid.width, grid.height)
         elif played and since >= 0.3 + 0.6 * wave:
             mined = tile in played.mines
             paper, sprite = (_PIT, symbols.BOMB) if mined else (_CAVE, symbols.GEM)
-            draw_sprite(draw_button(grid, paper), sprite, paper, 0.9, fade=0.0 if mined else 0.75)
-            return None
+            face = draw_button(grid, paper)
+            draw_sprite(face, sprite, paper, 0.9, fade=0.0 if mined else 0.75)
+            return face
         if played and time < wave * _LAYING:
-            return None
+            return grid
         face = draw_button(grid, rock)
         if face.height > 2:
             face.put(0, 0, "▀" * face.width, mix(rock, WHITE, 0.18))
         _draw_number(face, tile, mix(rock, WHITE, 0.25 if face.height >= 5 else 0.6))
         return face
 
-    def _draw_find(self, grid: Grid, mined: bool, age: float) -> None:
+    def _draw_find(self, grid: Grid, mined: bool, age: float) -> Grid:
         grown = round(ease_out(progress(age, 0, 0.25)), 1)
         paper = mix(WHITE, _SCORCHED if mined else _HOLE, grown)
         sprite = symbols.BLAST if mined else symbols.GEM
-        draw_sprite(draw_button(grid, paper), sprite, paper, 0.3 + 0.7 * grown)
+        face = draw_button(grid, paper)
+        draw_sprite(face, sprite, paper, 0.3 + 0.7 * grown)
+        return face
 
     def _draw_panel(
         self, grid: Grid, mines: int, played: MinesRound | None, time: float, over: bool
@@ -172,7 +175,7 @@ class MinesScene(Scene[MinesRound]):
             words = f"Worth {chips_text(times(played.staked, pays))}"
         head = max(grid.height * 3 // 8, 6)
         sign = grid.part(0, 0, grid.width, head).box(_TIMBER, GLASS)
-        draw_banner(sign.part(0, 0, sign.width, sign.height - 1), figure, ink)
+        draw_banner(sign.part(0, 0, sign.width, sign.height - 1), bare(figure), ink)
         sign.centre(sign.height - 1, fit(words, sign.width), bold=True)
 
         ladder = grid.part(0, head, grid.width, grid.height - head)
@@ -228,24 +231,17 @@ class MinesTable(Machine[MinesRound]):
         def dress(face: Grid, tile: Tile) -> None:
             face.on_click(partial(self._turn, tile))
             if tile == self.cursor and self.deciding:
-                face.fill(palette.GOLD)
-                _draw_number(face, tile, BLACK)
+                if self.played and tile in self.played.covered:
+                    face.fill(palette.GOLD)
+                    _draw_number(face, tile, BLACK)
                 draw_cursor(face, WHITE)
 
         live = self.played is not None and not self.played.finished
         self.scene.draw_field(grid, self.mines, self.played, self.time, dress if live else None)
 
     def _move(self, across: int, down: int) -> None:
-        """On to the next covered tile that way. A bare line is crossed one step aside."""
-        assert self.played is not None
-        tile = self.cursor
-        for step in range(1, len(TILES) + 1):
-            tile = Tile(stepped(tile, across, down, SIDE, SIDE))
-            if step % SIDE == 0:
-                tile = Tile(stepped(tile, down, across, SIDE, SIDE))
-            if tile in self.played.covered:
-                self.cursor = tile
-                return
+        self.cursor = Tile(stepped(self.cursor, across, down, SIDE, SIDE))
+        self.remark = ()
 
     def _turn(self, tile: Tile) -> None:
         assert self.played is not None
@@ -254,7 +250,7 @@ class MinesTable(Machine[MinesRound]):
             return
         self.hurry()
         self.act(tile)
-        self.cursor = min(self.played.covered, key=lambda each: (each - tile) % len(TILES))
+        self.cursor = tile
 
     def _ask_number(self) -> None:
         def turn(number: int) -> None:

@@ -26,7 +26,7 @@ from dicehall.tui.casino.scene import Cue, Scene
 
 Drop = DrawnRound[int]
 
-_WALL, _PEG = "#231047", "#8f7fd0"
+_WALL, _PANEL, _NEON, _PEG = "#180b33", "#2f1763", "#7a2f8f", "#a596e6"
 _BALL = Sprite(oval(symbols.YELLOW, 50, 50, 52), oval(WHITE, 36, 34, 16))
 _SLOTS = ROWS + 1
 # When the ball meets each row of pegs, and then its slot.
@@ -61,7 +61,7 @@ class Board:
     def __init__(self, grid: Grid) -> None:
         self.gap = max(min((2 * grid.height - 1) // _SLOTS, grid.width // _SLOTS * 3 // 4), 2)
         self.pitch = min(grid.width // _SLOTS // 2 * 2, 2 * self.gap + 2)
-        self.peg, self.ball = (1, 2) if self.gap < 5 else (2, 4)
+        self.peg, self.ball = (1, 2) if self.gap < 5 else (2, 4 + self.gap // 7)
         self.top = self.ball + 1
         self.floor = (self.top + self.gap * ROWS - 1) // 2
         self.cups = min(max(grid.height - self.floor, 1), 3)
@@ -107,27 +107,38 @@ class PlinkoScene(Scene[Drop]):
     def draw_at_risk(self, grid: Grid, risk: str, played: Drop | None, time: float) -> None:
         draw_backdrop(grid, mix(_WALL, BLACK, 0.45), _WALL)
         board = Board(grid)
+        self._draw_panel(board)
         landed = slot(played.outcome) if played and time >= HIT_TIMES[-1] else None
-        corner = grid.part(0, 0, grid.width // 2 - board.pitch * 3 // 2, max(grid.height // 5, 3))
+        corner = grid.part(1, 0, grid.width * 3 // 8, max(grid.height // 5, 4))
         draw_banner(corner, "PLINKO", symbols.PINK, 2)
-        grid.part(0, corner.height, corner.width, 1).centre(0, self.game.label(risk), bold=True)
+        grid.text(2, corner.height, self.game.label(risk), bold=True)
         self._draw_pegs(board, played, time)
         self._draw_cups(board, self.game.pays[risk], landed)
         if played is None or landed is None:
             x, y = board.ball_at(played.outcome if played else 0, time)
-            board.grid.pixels(x, y, _BALL.at(board.ball, _WALL))
+            board.grid.pixels(x, y, _BALL.at(board.ball, _PANEL))
             return
         pays = self.multiplier(played)
-        corner = grid.part(grid.width - corner.width, 0, corner.width, corner.height + 2)
+        corner = grid.part(grid.width - corner.width - 1, 0, corner.width, corner.height + 2)
         draw_banner(corner, multiplier_text(pays), _pays_ink(pays), 2 if grid.height < 30 else 3)
         x, _ = board.peg_at(_offset(played.outcome, ROWS), ROWS)
         x -= (board.ball - board.peg) // 2
-        board.grid.pixels(x, 2 * board.floor - board.ball, _BALL.at(board.ball, _WALL))
+        board.grid.pixels(x, 2 * board.floor - board.ball, _BALL.at(board.ball, _PANEL))
         if pays > STAKE_BACK:
             reach = board.pitch * min(1.5 + pays / 300, 7)
             draw_sparks(
                 board.grid, x, 2 * board.floor, progress(time, HIT_TIMES[-1], _SPLASH), reach
             )
+
+    def _draw_panel(self, board: Board) -> None:
+        """The lit triangle behind the pegs, edged in neon."""
+        middle = board.grid.width / 2 - (board.peg == 1) / 2
+        for y in range(board.floor):
+            row = (2 * y + 1 - board.top) / board.gap
+            half = min(board.pitch * (row / 2 + 0.9), middle - 1)
+            left, width = round(middle - half), round(middle + half) - round(middle - half)
+            board.grid.put(left - 1, y, " " * (width + 2), _NEON, _NEON)
+            board.grid.put(left, y, " " * width, _PANEL, _PANEL)
 
     def _draw_pegs(self, board: Board, played: Drop | None, time: float) -> None:
         for row in range(ROWS):
@@ -139,7 +150,7 @@ class PlinkoScene(Scene[Drop]):
                     cooled = round(progress(time, HIT_TIMES[row], _GLOW), 1)
                     colour = mix(WHITE, symbols.ORANGE, cooled)
                     if cooled < 1:
-                        halo = [mix(symbols.PINK, _WALL, 0.4 + 0.6 * cooled)] * (board.peg + 2)
+                        halo = [mix(symbols.PINK, _PANEL, 0.4 + 0.6 * cooled)] * (board.peg + 2)
                         board.grid.pixels(x - 1, y - 1, [halo] * (board.peg + 2))
                 board.grid.pixels(x, y, [[colour] * board.peg] * board.peg)
 
@@ -179,7 +190,7 @@ class PlinkoTable(Machine[Drop]):
 
     def draw_picture(self, grid: Grid) -> None:
         self.scene.draw_at_risk(grid, self.risk, self.played, self.time)
-        top = max(grid.height // 5, 3) + 3
+        top = max(grid.height // 5, 4) + 3
         for y, pays in zip(range(top, grid.height * 7 // 10), self.recent, strict=False):
             grid.right(grid.width - 2, y, multiplier_text(pays), _pays_ink(pays))
 

@@ -10,10 +10,12 @@ from dicehall.games.round import Bet, DrawnRound
 from dicehall.tui.casino.arcade import noises, symbols
 from dicehall.tui.casino.arcade.fittings import (
     CHEER,
+    bare,
     draw_backdrop,
     draw_confetti,
     draw_ladder,
     draw_sprite,
+    draw_stacked,
 )
 from dicehall.tui.casino.arcade.machine import Machine
 from dicehall.tui.casino.art.felt import BLACK, WHITE
@@ -97,12 +99,13 @@ class ScratchScene(Scene[Card]):
         self._draw_stub(stub, showing, won)
 
         room = ticket.part(stub.width + 4, 0, ticket.width - stub.width - 5, ticket.height)
-        across, down = (room.width + 2) // _ACROSS, (room.height - 1) // _ACROSS
+        across, down = (room.width + 2) // _ACROSS, room.height // _ACROSS
+        down -= down > 6 and room.height % _ACROSS == 0
         room = room.middle(_ACROSS * across - 2, _ACROSS * down - 1)
         for at, share in enumerate(shares):
             panel = room.part(at % _ACROSS * across, at // _ACROSS * down, across - 2, down - 1)
             if share:
-                self._draw_prize(panel, panels[at], won if min(shares) == 1 or won else None)
+                self._draw_prize(panel, panels[at], won)
             self._draw_foil(panel, at, share)
         if times and won > STAKE_BACK:
             draw_confetti(ticket, time - sum(times[-1]))
@@ -112,14 +115,13 @@ class ScratchScene(Scene[Card]):
 
     def _draw_stub(self, grid: Grid, showing: Counter[int], won: int) -> None:
         ladder = min(grid.height, 10) if grid.height < 32 else 19
-        sign = grid.part(0, 0, grid.width, max(grid.height - ladder - 1, 0))
-        line = min((sign.height - 1) // 2, 7)
-        if line >= 3:
-            words = sign.middle(sign.width, 2 * line + 1)
-            big = ("WIN", multiplier_text(won)) if won > STAKE_BACK else ("GOLD", "RUSH")
-            for at, word in enumerate(big):
-                draw_banner(words.part(0, at * line, sign.width, line), word, symbols.YELLOW, 2)
-            words.centre(2 * line, "Three alike wins", WHITE, bold=True)
+        sign = grid.part(0, 0, grid.width, max(grid.height - ladder - (grid.height > 20), 0))
+        if sign.height > 6:
+            big = ("WIN", bare(multiplier_text(won))) if won > STAKE_BACK else ("GOLD", "RUSH")
+            words = sign.part(0, 0, sign.width, sign.height - 1)
+            draw_stacked(words, *((word, symbols.YELLOW) for word in big))
+        if sign.height:
+            sign.centre(sign.height - 1, "Three alike wins", WHITE, bold=True)
         prizes = sorted(self.game.pays, reverse=True)
         draw_ladder(
             grid.part(0, sign.height, grid.width, ladder),
@@ -129,14 +131,13 @@ class ScratchScene(Scene[Card]):
             ink=symbols.YELLOW,
         )
 
-    def _draw_prize(self, grid: Grid, prize: int, won: int | None) -> None:
-        """`won` is None while the card could still go either way."""
+    def _draw_prize(self, grid: Grid, prize: int, won: int) -> None:
         paper = _LIT if prize == won else _PAPER
         fade = 0.55 if won and prize != won else 0.0
         grid.fill(paper)
         charm = _CHARMS[sorted(self.game.pays).index(prize) % len(_CHARMS)]
         text, ink = multiplier_text(prize), mix(BLACK, paper, fade)
-        rows = 4 if grid.height >= 9 and grid.width >= big_width("1,000x") else 1
+        rows = 4 if grid.height >= 9 and grid.width >= big_width("1000x") else 1
         if rows == 1 and grid.height < 7:
             side = min(2 * grid.height, grid.width - 6)
             picture = grid.part(0, 0, side, grid.height)
@@ -145,7 +146,7 @@ class ScratchScene(Scene[Card]):
             picture = grid.part(0, 0, grid.width, grid.height - rows)
             label = grid.part(0, picture.height, grid.width, rows)
         draw_sprite(picture, charm, paper, 0.9, fade=fade)
-        draw_banner(label, text, ink, int(rows > 1))
+        draw_banner(label, bare(text), ink, int(rows > 1))
 
     def _draw_foil(self, grid: Grid, panel: int, share: float) -> None:
         foil = _foil(panel, grid.width, 2 * grid.height)

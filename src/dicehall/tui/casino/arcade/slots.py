@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from functools import lru_cache
 
-from dicehall.games.arcade.slots import STOPS, STRIPS, Stops, paying_line, payline
+from dicehall.games.arcade.slots import STOPS, STRIPS, THREE_ALIKE, Stops, paying_line, payline
 from dicehall.games.money import multiplier_text
 from dicehall.games.round import Bet, DrawnRound
 from dicehall.tui import palette
@@ -17,6 +17,7 @@ from dicehall.tui.casino.arcade.fittings import (
     draw_bulbs,
     draw_confetti,
     draw_ladder,
+    draw_sprite,
 )
 from dicehall.tui.casino.arcade.machine import Machine
 from dicehall.tui.casino.arcade.sprites import Sprite, oval
@@ -35,6 +36,11 @@ ART = {
     "bell": symbols.BELL,
     "lemon": symbols.LEMON,
     "cherry": symbols.CHERRY,
+}
+_PICTURES = {
+    **{line: (symbol,) * 3 for symbol, line in THREE_ALIKE.items()},
+    "two sevens": ("seven",) * 2,
+    "one seven": ("seven",),
 }
 _KNOB = Sprite(oval(symbols.SCARLET, 50, 50, 50), oval(WHITE, 35, 32, 12))
 _CABINET, _DRUM, _LIT_DRUM = "#8c1626", "#fbf6ea", "#fff0b0"
@@ -114,8 +120,9 @@ class SlotsScene(Scene[Spin]):
     def draw(self, grid: Grid, played: Spin | None, time: float) -> None:
         draw_backdrop(grid, "#1d0a18", "#3a1020")
         stage = grid.middle(5 * grid.height + 30, grid.width // 3 + 4)
-        side = 23 if stage.width < 110 else 27
-        lever = 5 if stage.width < 110 else 9
+        pictured = stage.width >= 116 and stage.height >= 4 * len(self.game.pays) + 2
+        side = 32 if pictured else 23
+        lever = 5 if stage.width < 130 else 9
         cabinet = stage.part(0, 0, stage.width - side - lever, stage.height)
         since = time - stop_times(played.outcome)[-1] if played else -1.0
         line = paying_line(payline(played.outcome)) if played and since >= 0 else None
@@ -129,16 +136,28 @@ class SlotsScene(Scene[Spin]):
         self._draw_reels(window, played, time, line)
         pull = math.sin(math.pi * progress(time, 0, _PULL)) if played else 0.0
         self._draw_lever(stage.part(cabinet.width, 0, lever, stage.height), pull)
-        lines = list(self.game.pays)
-        draw_ladder(
-            stage.part(stage.width - side, 0, side, stage.height).middle(side, 21),
-            "Pays",
-            [(each.capitalize(), self.game.pays[each]) for each in lines],
-            lines.index(line) if line else None,
-            ink=_CABINET,
-        )
+        glass = stage.part(stage.width - side, 0, side, stage.height)
+        if pictured:
+            self._draw_pictured_pays(glass, line)
+        else:
+            lines = list(self.game.pays)
+            rungs = [(each.capitalize(), self.game.pays[each]) for each in lines]
+            lit = lines.index(line) if line else None
+            draw_ladder(glass.middle(side, 21), "Pays", rungs, lit, ink=_CABINET)
         if line:
             draw_confetti(cabinet, since, (symbols.YELLOW, symbols.AMBER, palette.GOLD))
+
+    def _draw_pictured_pays(self, grid: Grid, won: str | None) -> None:
+        pitch = (grid.height - 2) // len(self.game.pays)
+        inside = grid.middle(grid.width, pitch * len(self.game.pays) + 2)
+        inside = inside.box(palette.GOLD, GLASS, "Pays")
+        for at, (line, pays) in enumerate(self.game.pays.items()):
+            row = inside.part(0, at * pitch, inside.width, pitch)
+            paper = palette.GOLD if line == won else mix(_DRUM, BLACK, 0.08 * (at % 2))
+            row.fill(paper)
+            for place, symbol in enumerate(_PICTURES[line]):
+                draw_sprite(row.part(8 * place, 0, 8, pitch), ART[symbol], paper, 0.9)
+            row.right(row.width - 1, pitch // 2, multiplier_text(pays), _CABINET, bold=True)
 
     def _draw_sign(self, grid: Grid, line: str | None, since: float) -> None:
         if not grid.height:

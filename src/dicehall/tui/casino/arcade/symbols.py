@@ -37,8 +37,8 @@ DIAMOND = Sprite(
     polygon(ICE, 50, 9, 78, 9, 68, 41),
 )
 BAR = Sprite(
-    *(block(BLACK, 0, top, 100, top + 25) for top in (4, 37.5, 71)),
-    *(block(palette.GOLD, 12, top + 9, 88, top + 16) for top in (4, 37.5, 71)),
+    *(block(BLACK, 0, top, 100, top + 23) for top in (2, 38.5, 75)),
+    *(block(AMBER, 14, top + 9, 86, top + 14) for top in (2, 38.5, 75)),
 )
 BELL = Sprite(
     oval(MAROON, 50, 87, 13),
