@@ -138,8 +138,8 @@ def frames():
             mean = means[name] = statistics.mean(costs)
             slow = statistics.quantiles(costs, n=20)[-1]
             print(
-                f"  {dice} dice, {name:16}{mean:6.1f} ms (95% under {slow:4.1f}) = {1000 / mean:3.0f}"
-                f" a second, target {budget}; {sent / 1000:.1f} kB"
+                f"  {dice} dice, {name:16}{mean:6.1f} ms (95% under {slow:4.1f}) ="
+                f" {1000 / mean:3.0f} a second, target {budget}; {sent / 1000:.1f} kB"
             )
         plain = statistics.mean(asyncio.run(plain_frames(dice)))
         ratio = plain / means["blocks 120x40"]
@@ -191,9 +191,9 @@ def process():
             drain(terminal, 5)
             idle = (cpu_seconds(terminal) - before) / 5
         print(
-            f"  {name}: first frame {statistics.median(launches):.2f} s (target 1); Enter to movement"
-            f" {statistics.median(delays):.0f} ms, {delays[0]:.0f} the first time (target 100);"
-            f" at rest {idle:.2%} CPU (target 1%)"
+            f"  {name}: first frame {statistics.median(launches):.2f} s (target 1);"
+            f" Enter to movement {statistics.median(delays):.0f} ms, {delays[0]:.0f} the first time"
+            f" (target 100); at rest {idle:.2%} CPU (target 1%)"
         )
 
 

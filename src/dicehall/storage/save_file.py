@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from dicehall.storage.errors import DamagedSaveError, NewerSaveError, explain
-from dicehall.storage.schema import APPLICATION_ID, MIGRATIONS
+from dicehall.storage.schema import APPLICATION_ID, MIGRATIONS, TABLES
 
 
 def data_folder() -> Path:
@@ -135,6 +135,9 @@ class SaveFile:
         for migration in MIGRATIONS[version:]:
             for statement in migration:
                 self.run(statement)
+        # A table that is read only later would otherwise be missed in the middle of a round.
+        for table in TABLES:
+            self.run(f"SELECT 1 FROM {table} LIMIT 1")
         self.run(f"PRAGMA application_id = {APPLICATION_ID}")
         self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
         # With nothing to migrate this was a trial, to find a read-only disk before any bet.

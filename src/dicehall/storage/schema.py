@@ -3,6 +3,9 @@
 # "DHal", which tells our file from any other SQLite database.
 APPLICATION_ID = 0x4448616C
 
+# What a save holds once every migration has run.
+TABLES = ("accounts", "tallies", "settings", "bankroll", "documents", "journal")
+
 # Migration `n` takes a save from version `n` to `n + 1`.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (

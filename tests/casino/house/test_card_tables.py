@@ -1,6 +1,7 @@
 """Scripted rounds from stacked decks: what is paid, and that the last frame says so."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -61,6 +62,11 @@ ROUNDS = [
 def showing(text):
     """The cards that can be read on a screen."""
     found = re.findall(r"(10|[2-9JQKA])([♣♦♥♠])", text)
+    # The smallest card has its suit in the middle of the line below its rank.
+    for above, below in pairwise(text.split("\n")):
+        for sign in re.finditer(r"(?<=  )[♣♦♥♠]", below):
+            if rank := re.match(r"10|[2-9JQKA]", above[sign.start() - 2 :]):
+                found.append((rank[0], sign[0]))
     return {rank + "cdhs"["♣♦♥♠".index(sign)] for rank, sign in found}
 
 
@@ -82,9 +88,7 @@ def test_the_last_frame_shows_the_cards_and_what_was_paid(
     assert (
         f"You {'win' if net > 0 else 'lose'} {chips_text(abs(net))}" if net else "Stake"
     ) in text
-    # Split hands at 80x24 have small cards, whose suit is on another line.
-    if size != (80, 24) or not keys.startswith("t b"):
-        assert showing(text) == set(face_up.split())
+    assert showing(text) == set(face_up.split())
     assert driver.frame().cut == []
     result = {sounds.win, sounds.big_win} if net > 0 else {sounds.lose if net else sounds.push}
     assert driver.sounds[-1] in result and len(set(driver.sounds)) >= 3

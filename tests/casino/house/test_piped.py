@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from dicehall.storage.save_file import save_path
-from dicehall.tui.casino.piped import read_keys
+from dicehall.tui.casino.piped import CHUNK, read_keys
 from tests.casino.driver import Driver
 from tests.casino.house.process import COMMAND, run, running, saved_player, send
 
@@ -18,14 +18,16 @@ from tests.casino.house.process import COMMAND, run, running, saved_player, send
     [
         ([b"b5\r\nh\n\r"], "b 5 enter h enter enter"),
         ([b"\xef\xbb\xbfq"], "q"),
-        ([b"\x1b[", b"A\x1bOB\x1b", b"[C"], None),
+        ([b"\x1b[", b"A\x1bOB\x1b", b"q"], "up down escape q"),
+        ([b"x" * (CHUNK - 1) + b"\x1b", b"[C"], "x " * (CHUNK - 1) + "right"),
         ([b"\xc3", b"\xa9\xff"], "é \ufffd"),
         ([b"\x1bq\x7f\x1b[99~\t"], "escape q backspace tab"),
         ([b"a\x03b"], "a"),
     ],
+    ids=range(7),
 )
 def test_bytes_become_keys(chunks, keys):
-    assert list(read_keys(chunks)) == (keys or "up down right").split()
+    assert list(read_keys(chunks)) == keys.split()
 
 
 def test_piped_keys_play_print_plain_screens_and_save():

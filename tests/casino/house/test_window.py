@@ -26,7 +26,8 @@ def in_app(driver, script):
 
 def colours(view):
     segments = (each for row in view.render_lines(view.region) for each in row)
-    return {side.triplet for each in segments for side in (each.style.color, each.style.bgcolor)}
+    sides = (side for each in segments for side in (each.style.color, each.style.bgcolor))
+    return {side.get_truecolor() for side in sides}
 
 
 def test_the_colour_option_turns_the_screen_grey_at_once():

@@ -31,6 +31,7 @@ _NAMES = {
     **{f"\x1b{lead}{letter}": name for letter, name in _ARROWS.items() for lead in "[O"},
 }
 _ENDINGS = ("\x03", "\x04")
+CHUNK = 4096
 
 
 def read_keys(chunks: Iterable[bytes]) -> Iterator[str]:
@@ -41,6 +42,9 @@ def read_keys(chunks: Iterable[bytes]) -> Iterator[str]:
         text = held + decode(chunk)
         unfinished = _UNFINISHED.search(text)
         held = unfinished.group() if unfinished else ""
+        # A last Esc is the key itself, unless a full buffer may have cut an arrow in two.
+        if len(chunk) == CHUNK and text.endswith("\x1b"):
+            held = "\x1b"
         for key in _KEY.findall(text.removesuffix(held)):
             if key in _ENDINGS:
                 return
@@ -68,7 +72,7 @@ class _Pipes:
     def chunks(self) -> Iterator[bytes]:
         while sys.stdin is not None:
             with self._wait():
-                chunk = os.read(0, 4096)
+                chunk = os.read(0, CHUNK)
             if not chunk:
                 return
             yield chunk
@@ -131,5 +135,6 @@ def settled_screens(casino: Casino, keys: Iterable[str]) -> Iterator[str]:
         casino.press(key)
         if casino.closed:
             return
+        casino.floor.key_pressed()
         if (screen := casino.frame(width, height).plain()) != shown:
             yield (shown := screen)

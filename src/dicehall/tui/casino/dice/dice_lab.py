@@ -9,7 +9,6 @@ from itertools import cycle
 from random import Random
 from typing import TYPE_CHECKING
 
-from dicehall.chance.digest import Digest
 from dicehall.dice import DiceError
 from dicehall.games.dice.lab_bench import Bench, Rolled, Seeded
 from dicehall.games.game import Attraction
@@ -23,6 +22,7 @@ from dicehall.tui.casino.grid import Grid, Span, fit, mix, width_of, wrap
 from dicehall.tui.casino.house.rules import RulesPage
 from dicehall.tui.casino.page import FRAME, Key, Page, find_key
 from dicehall.tui.odds.watcher import OddsWatcher
+from dicehall.tui.odds.worker import Answer
 
 if TYPE_CHECKING:
     from dicehall.tui.casino.casino import Casino
@@ -94,8 +94,10 @@ class Lab(Page):
 
     def pace(self) -> float | None:
         shown = self.shown
-        if shown is None or shown.running:
-            return shown and FRAME
+        if shown is None:
+            return None
+        if shown.running:
+            return FRAME
         return _LOOK_FOR_ODDS if shown.digest is None and not shown.given_up else None
 
     def tick(self, seconds: float) -> None:
@@ -159,9 +161,10 @@ class Lab(Page):
         else:
             self._watcher.ask(shown.parsed)
 
-    def _odds_came(self, digest: Digest | None) -> None:
+    def _odds_came(self, answer: Answer | None) -> None:
         if self.shown is not None:
-            self.shown.digest, self.shown.given_up = digest, self._watcher.failed
+            self.shown.digest = answer.digest if answer else None
+            self.shown.given_up = self._watcher.failed
 
 
 class LabTable(Lab):
@@ -230,7 +233,7 @@ class LabIdle(Lab):
         super().__init__(casino, game, casino.side_stream())
         self.title = f"{game.title} (idle)"
         self._script = cycle(_DEMONSTRATION)
-        self._coming = next(self._script)
+        self._coming, self._wait = next(self._script), 0.0
         self._next()
 
     def keys(self) -> Sequence[Key]:

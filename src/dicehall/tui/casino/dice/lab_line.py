@@ -41,7 +41,7 @@ class TypedLine:
         if key in moves:
             self.cursor = min(max(moves[key], 0), end)
         elif key in cuts:
-            self._replace(*sorted((at, max(cuts[key], 0))))
+            self._replace(max(min(at, cuts[key]), 0), max(at, cuts[key]))
 
     def recall(self, step: int) -> None:
         """Further back by `step` lines."""

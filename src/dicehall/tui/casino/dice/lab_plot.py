@@ -23,12 +23,12 @@ _ROUND_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12)
 
 
 class Axis(NamedTuple):
-    """`count` bars from `low` up, each `size` wide. Totals lie `step` apart."""
+    """So many `bars` from `low` up, each `size` wide. Totals lie `step` apart."""
 
     low: int
     step: int
     size: int
-    count: int
+    bars: int
 
     @classmethod
     def fitting(cls, low: int, high: int, step: int, room: int) -> "Axis":
@@ -43,12 +43,12 @@ class Axis(NamedTuple):
         return (total - self.low) // self.size
 
     def exact(self, digest: Digest) -> list[float]:
-        bars = range(self.count)
+        bars = range(self.bars)
         return [digest.between(self.start(bar), self.start(bar + 1) - 1) for bar in bars]
 
     def observed(self, totals: "array[int]") -> list[float]:
         bars = (np.asarray(totals) - self.low) // self.size
-        counts = np.bincount(bars[(bars >= 0) & (bars < self.count)], minlength=self.count)
+        counts = np.bincount(bars[(bars >= 0) & (bars < self.bars)], minlength=self.bars)
         return [count / len(totals) for count in counts.tolist()]
 
 
@@ -83,7 +83,7 @@ def draw_plot(
     mark: int | None = None,
 ) -> None:
     """Where the bars are wide enough, their figures and the curve's stand under them."""
-    places = _places(grid.width, axis.count)
+    places = _places(grid.width, axis.bars)
     series = [("%", bars, palette.MUTED)]
     if curve:
         series = [("rolled", bars, palette.BLUE), ("exact", curve, palette.GOLD)]
@@ -164,10 +164,10 @@ def _draw_against(
 
 
 def _draw_totals(line: Grid, axis: Axis, places: Sequence[range], mark: int | None) -> None:
-    longest = max(len(str(axis.start(bar))) for bar in (0, axis.count - 1))
-    pitch = (places[-1].start - places[0].start) / max(axis.count - 1, 1) or line.width
+    longest = max(len(str(axis.start(bar))) for bar in (0, axis.bars - 1))
+    pitch = (places[-1].start - places[0].start) / max(axis.bars - 1, 1) or line.width
     every = next(n for n in (1, 2, 5, 10, 20, 50) if n * pitch > longest + (n > 1))
-    starts = enumerate(map(axis.start, range(axis.count)))
+    starts = enumerate(map(axis.start, range(axis.bars)))
     labels = {bar: str(start) for bar, start in starts if not start // axis.size % every}
     marked = None if mark is None else axis.bar(mark)
     if marked is not None:

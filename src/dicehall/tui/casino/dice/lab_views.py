@@ -81,8 +81,8 @@ class Experiment(ABC):
     def _inks(self, axis: Axis) -> list[Colour]:
         stake = self.parsed.stake
         if stake is None:
-            return [_BAR] * axis.count
-        made = (stake.margin(axis.start(bar)) >= 0 for bar in range(axis.count))
+            return [_BAR] * axis.bars
+        made = (stake.margin(axis.start(bar)) >= 0 for bar in range(axis.bars))
         return [mix(palette.WIN if each else palette.LOSS, PAPER, 0.35) for each in made]
 
     def _no_odds(self) -> Span:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from string import ascii_lowercase
 
 from dicehall.games.game import Attraction, Room
@@ -125,5 +124,6 @@ def _rules_menu(casino: Casino) -> Page:
 
 
 def _history(casino: Casino) -> Page:
-    page: Page = import_module("dicehall.tui.casino.dice.history").HistoryPage(casino)
-    return page
+    from dicehall.tui.casino.dice.history import HistoryPage
+
+    return HistoryPage(casino)
