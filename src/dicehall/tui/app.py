@@ -1,15 +1,18 @@
 """What every full-screen program here shares: the theme, and one orderly way out."""
 
 import asyncio
+import os
 import signal
 import sys
 import threading
+from collections.abc import Sequence
 from types import FrameType
 from typing import Any, ClassVar, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
+from textual.filter import LineFilter, Monochrome, NoColor
 from textual.signal import Signal
 from textual.theme import Theme
 
@@ -69,6 +72,9 @@ class HallApp(App[Result], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
+        # Textual would take an empty NO_COLOR as set, and answer it with a background of greys.
+        self.no_color = bool(os.environ.get("NO_COLOR"))
+        self._uncolouring = [NoColor()] if self.no_color else []
         self.register_theme(THEME)
         self.theme = THEME.name
         self.interrupted = False
@@ -92,6 +98,10 @@ class HallApp(App[Result], inherit_bindings=False):
 
     def on_input_ended(self) -> None:
         self.action_interrupt()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        kept = [each for each in super().get_line_filters() if not isinstance(each, Monochrome)]
+        return [*kept, *self._uncolouring]
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":

@@ -26,7 +26,7 @@ def _padded(attribute: str) -> Array:
     values = [np.asarray(getattr(solid(sides), attribute)) for sides in SIDES]
     table = np.zeros((max(SIDES) + 1, *max(value.shape for value in values)), values[0].dtype)
     for sides, value in zip(SIDES, values, strict=True):
-        table[sides][tuple(slice(length) for length in value.shape)] = value
+        table[sides : sides + 1][(slice(None), *(slice(size) for size in value.shape))] = value
     return table
 
 

@@ -30,6 +30,7 @@ class Entry(Input):
         width: 1fr; height: 1; border: none; padding: 0;
         background: $panel; background-tint: $panel 0%; text-style: bold;
     }
+    Entry:nocolor > .input--cursor { text-style: reverse; }
     Entry > .input--placeholder { color: $muted; text-style: none; }
     """
 

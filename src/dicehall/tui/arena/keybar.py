@@ -34,23 +34,23 @@ class KeyBar(Widget):
         keys = self._keys
         # The first keys are the ones that can be guessed.
         for line in (
-            _line(keys, "   ", chords=True),
-            _line(keys, "   "),
-            *(_line(keys[dropped:], "  ") for dropped in range(3)),
+            _line(keys, chords=True),
+            _line(keys),
+            *(_line(keys[dropped:], brackets=False) for dropped in range(3)),
         ):
             if line.cell_len <= self.size.width:
                 break
         return line
 
 
-def _line(keys: Sequence[Key], gap: str, chords: bool = False) -> Text:
-    return Text(gap, no_wrap=True, overflow="ellipsis").join(
+def _line(keys: Sequence[Key], *, chords: bool = False, brackets: bool = True) -> Text:
+    """As the casino shows its keys, where there is room for the brackets."""
+    return Text("  ", no_wrap=True, overflow="ellipsis").join(
         Text.assemble(
-            (
-                f"{key.chord}/{key.name}" if chords and key.chord else key.name,
-                f"bold {palette.GOLD}",
-            ),
-            (f" {key.does}", palette.MUTED),
+            ("[" * brackets, palette.MUTED),
+            (f"{key.chord}/" * bool(chords and key.chord) + key.name, f"bold {palette.GOLD}"),
+            ("]" * brackets, palette.MUTED),
+            (f" {key.does.capitalize()}", palette.IVORY),
             style=Style.from_meta({"@click": f"screen.{key.action}"}),
         )
         for key in keys

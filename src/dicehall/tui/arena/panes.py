@@ -27,7 +27,7 @@ NOTATION = {
 _KEYS = {
     "Enter": "Roll; when shaking, catch the meter and throw",
     "Tab": "Change mode: shake, roll, insta",
-    "← → Home End": "Move in the expression; Ctrl-U clears it",
+    "← → Home End": "Move in the expression; Ctrl-U erases to its start",
     "↑ ↓": "Earlier expressions; scroll an open pane",
     "?  F1": "This help",
     "Ctrl-H  F2": "History",

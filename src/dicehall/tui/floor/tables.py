@@ -45,15 +45,16 @@ def _seats(table: TableView) -> list[Span]:
     return [("●" * taken, palette.GOLD), ("·" * (table.capacity - taken), palette.MUTED)]
 
 
-def _last_result(table: TableView) -> list[Span]:
-    """What the house made on the last round, and how the biggest bet in it came out."""
-    if table.last_played is None:
-        return []
-    text, ink = net(table.last_take)
-    spans = [(f"{text:>7}", ink)]
-    if rounds := [seat.played for seat in table.seats if seat.played is not None]:
-        spans.append(muted(" " + _scene(table.game).verdict(max(rounds, key=attrgetter("staked")))))
-    return spans
+def _last_take(table: TableView) -> Span:
+    return muted("-") if table.last_played is None else net(table.last_take)
+
+
+def _last_verdict(table: TableView) -> Span:
+    """How the biggest bet in the last round came out."""
+    rounds = [seat.played for seat in table.seats if seat.played is not None]
+    return muted(
+        _scene(table.game).verdict(max(rounds, key=attrgetter("staked"))) if rounds else ""
+    )
 
 
 def _pot(table: TableView) -> str:
@@ -75,13 +76,14 @@ OVERVIEW = (
     _SEATS,
     _ROUND,
     _STATUS,
-    _POT._replace(optional=1),
+    _POT._replace(optional=2),
     Column[TableView](
-        "Handle", BRIEF, lambda table: brief(table.totals.handle), right=True, optional=2
+        "Handle", BRIEF, lambda table: brief(table.totals.handle), right=True, optional=3
     ),
-    _FULL._replace(optional=3),
+    _FULL._replace(optional=4),
     _TAKE,
-    Column("Last result", 16, _last_result, grows=40),
+    Column("Last result", 11, _last_take, right=True),
+    Column("", 24, _last_verdict, grows=21, optional=1),
 )
 LIVE_GAMES = (
     _NAME,

@@ -1,0 +1,113 @@
+"""The graphics protocol, read back by a small terminal written from its specification."""
+
+import base64
+import os
+import re
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from textual.geometry import Region
+
+from dicehall.tui.canvas.kitty import KittyOutput
+
+CANVAS, CELL = Region(0, 0, 40, 12), (8, 16)
+_STEP = re.compile(r"\x1b\[(\d+);(\d+)H|\x1b_G([^;\x1b]*)(?:;([^\x1b]*))?\x1b\\")
+
+
+class Display:
+    def __init__(self):
+        self.images, self.placements = {}, {}
+        self._opening, self._chunks, self._cursor = None, [], (0, 0)
+
+    def feed(self, text):
+        for row, column, control, payload in _STEP.findall(text):
+            if row:
+                self._cursor = int(column) - 1, int(row) - 1
+                continue
+            keys = dict(pair.split("=") for pair in control.split(","))
+            assert keys["q"] == "2" and len(payload) <= 4096
+            assert self._opening is None or set(keys) <= {"m", "q"}
+            self._opening = self._opening or keys
+            self._chunks.append(payload)
+            if keys.get("m") == "1":
+                assert len(payload) % 4 == 0
+            else:
+                self._obey(self._opening, base64.b64decode("".join(self._chunks)))
+                self._opening, self._chunks = None, []
+
+    def picture(self):
+        whole = Image.new("RGBA", (CANVAS.width * CELL[0], CANVAS.height * CELL[1]))
+        for (number, _), (keys, (column, row)) in sorted(self.placements.items(), key=_depth):
+            x, y, width, height, columns, rows = (int(keys[name]) for name in "xywhcr")
+            part = self.images[number].crop((x, y, x + width, y + height))
+            part = part.resize((columns * CELL[0], rows * CELL[1]))
+            whole.alpha_composite(part, (column * CELL[0], row * CELL[1]))
+        return np.asarray(whole)
+
+    def _obey(self, keys, data):
+        number = keys["i"]
+        if keys["a"] == "t":
+            if keys.get("t") == "t":
+                path = Path(os.fsdecode(data))
+                assert "tty-graphics-protocol" in path.name
+                data = path.read_bytes()
+                path.unlink()
+            data = zlib.decompress(data) if keys.get("o") == "z" else data
+            assert keys["f"] == "32"
+            self.images[number] = Image.frombytes("RGBA", (int(keys["s"]), int(keys["v"])), data)
+        elif keys["a"] == "p":
+            assert int(keys["z"]) < 0 and keys["C"] == "1", "under the text, leaving the cursor"
+            self.placements[number, keys["p"]] = keys, self._cursor
+        else:
+            self.placements = {k: v for k, v in self.placements.items() if k[0] != number}
+            if keys["d"] == "I":
+                del self.images[number]
+
+
+def _depth(placement):
+    return int(placement[1][0]["z"])
+
+
+def frames():
+    noise = np.random.default_rng(0).integers(0, 256, (192, 320, 3), np.uint8)
+    plain = Image.fromarray(noise)
+    for box in ((5, 7, 90, 70), (200, 100, 320, 192), (0, 0, 0, 0), (100, 50, 101, 51)):
+        picture = plain.copy()
+        picture.paste((255, 0, 7), box)
+        yield picture, plain
+
+
+@pytest.mark.parametrize("local", [True, False], ids=["through files", "down the line"])
+def test_the_terminal_shows_each_frame_exactly_and_keeps_nothing(local):
+    output, display = KittyOutput(shares_files=local), Display()
+    display.feed(output.arrange(CANVAS, [CANVAS]))
+    for picture, plain in frames():
+        display.feed(text := output.frame(picture, plain, plain))
+        assert np.array_equal(display.picture(), np.asarray(picture.convert("RGBA")))
+        assert len(display.images) <= 2 and not output.lagging
+    assert ("t=t" in text, "o=z" in text) == (local, not local)
+    display.feed(output.erase())
+    assert display.images == display.placements == {}
+
+
+def test_a_pane_gets_a_hole_in_the_picture():
+    output, display = KittyOutput(shares_files=False), Display()
+    picture, plain = next(frames())
+    display.feed(output.arrange(CANVAS, [CANVAS]) + output.frame(picture, plain, plain))
+    display.feed(output.arrange(CANVAS, [Region(0, 0, 4, 12), Region(30, 0, 10, 12)]))
+    expected = np.array(picture.convert("RGBA"))
+    expected[:, 4 * CELL[0] : 30 * CELL[0]] = 0
+    assert np.array_equal(display.picture(), expected)
+
+
+def test_a_terminal_that_reads_no_file_holds_frames_back_and_is_cleared_up_after():
+    output = KittyOutput(shares_files=True)
+    output.arrange(CANVAS, [CANVAS])
+    text = "".join(output.frame(picture, plain, plain) for picture, plain in frames())
+    paths = [Path(os.fsdecode(base64.b64decode(s[3]))) for s in _STEP.findall(text) if s[3]]
+    assert output.lagging and all(path.exists() for path in paths)
+    output.close()
+    assert len(paths) > 2 and not any(path.exists() for path in paths)

@@ -1,0 +1,120 @@
+"""The painter, block characters, and recordings."""
+
+import numpy as np
+import pyte
+import pytest
+from PIL import Image
+
+from dicehall.arena import scene
+from dicehall.arena.picture.painter import Painter
+from dicehall.arena.picture.table import Finish
+from dicehall.cli.main import main
+from dicehall.tui.canvas import ansi, blocks
+from dicehall.tui.canvas.colours import Depth
+from tests.arena.throws import SIXTY, TRAY, readings, thrown
+
+COLUMNS, ROWS = 80, 19
+
+
+def at_rest(throw):
+    return scene.thrown(throw, scene.curtain(throw))
+
+
+def on_screen(cells, depth, screen=None, changed=None):
+    screen = screen or pyte.Screen(*cells.shape[::-1])
+    changed = np.ones(cells.shape, bool) if changed is None else changed
+    pyte.Stream(screen).feed(ansi.patch(cells, changed, (0, 0), depth))
+    return screen
+
+
+def block_painter():
+    size = (COLUMNS * blocks.CELL[0], ROWS * blocks.CELL[1])
+    return Painter(TRAY, size, aspect=16 / 9, finish=Finish.COARSE)
+
+
+def test_what_is_kept_between_frames_changes_no_pixel():
+    _, throw = thrown("4d6dl1+d4+d20+d%", poured=True)
+    warm = Painter(TRAY, (320, 180))
+    for time in np.linspace(0, scene.curtain(throw), 12):
+        moment = scene.thrown(throw, time)
+        fresh = Painter(TRAY, (320, 180))
+        fresh.table = warm.table
+        gap = np.abs(np.asarray(warm.paint(moment), int) - np.asarray(fresh.paint(moment), int))
+        assert gap.mean() < 0.05
+
+
+def test_each_term_has_its_own_colour_and_gold_dice_are_gold():
+    _, throw = thrown("d12+d12+d12")
+
+    def colours(**options):
+        painter = Painter(TRAY, (480, 270), **options)
+        picture = np.asarray(painter.paint(at_rest(throw)), float)
+        places = [painter.camera.project(die.position).astype(int) for die in at_rest(throw).dice]
+        return np.array(
+            [np.median(picture[y - 15 : y + 15, x - 15 : x + 15], (0, 1)) for x, y in places]
+        )
+
+    plain = colours()
+    assert (np.linalg.norm(plain - np.roll(plain, 1, 0), axis=1) > 90).all()
+    assert all(red > blue + 40 for red, _, blue in colours(gold=True))
+
+
+@pytest.mark.parametrize("depth", Depth)
+@pytest.mark.parametrize("text", ["d20", "d4+2d6+d8+d10+d12+d20", SIXTY])
+def test_every_value_can_be_read_at_80x24(text, depth):
+    _, throw = thrown(text)
+    painter, rest = block_painter(), at_rest(throw)
+    cells = blocks.BlockFitter(depth).fit(
+        painter.paint(rest), painter.table, painter.captions(rest)
+    )
+    lines = on_screen(cells, depth).display
+    numbers = "".join(char if char.isdigit() else " " for char in " ".join(lines)).split()
+    assert sorted(numbers) == sorted(readings(throw))
+
+
+def test_a_cell_gets_the_glyph_and_colours_that_draw_it_exactly():
+    picture = Image.new("RGB", (16, 8), (0, 0, 200))
+    for box in ((0, 0, 2, 4), (4, 5, 8, 8), (8, 0, 9, 8)):
+        picture.paste((250, 10, 10), box)
+    cells = blocks.BlockFitter(Depth.TRUE).fit(picture, picture, ())
+    screen = on_screen(cells, Depth.TRUE)
+    assert screen.display == ["▘▃▎ "]
+    assert {(screen.buffer[0][x].fg, screen.buffer[0][x].bg) for x in range(3)} == {
+        ("fa0a0a", "0000c8")
+    }
+
+
+@pytest.mark.parametrize("depth", Depth)
+def test_sending_only_what_changed_leaves_the_screen_as_a_whole_frame_would(depth):
+    def seen(screen):
+        rows = (screen.buffer[y] for y in range(ROWS))
+        cells = (row[x] for row in rows for x in range(COLUMNS))
+        return [(cell.data, cell.bg, cell.data != " " and cell.fg) for cell in cells]
+
+    _, throw = thrown("5d10", poured=True)
+    painter, fitter, screen, shown = block_painter(), blocks.BlockFitter(depth), None, -1
+    for time in np.linspace(0, scene.curtain(throw), 8):
+        moment = scene.thrown(throw, time)
+        drawn = painter.paint(moment), painter.table, painter.captions(moment)
+        cells = fitter.fit(*drawn)
+        screen, shown = on_screen(cells, depth, screen, cells != shown), cells
+    assert seen(screen) == seen(on_screen(blocks.BlockFitter(depth).fit(*drawn), depth))
+
+
+def test_a_recording_needs_no_terminal_and_prints_the_same_total(tmp_path, capsys):
+    for extra in (["-p"], *(["--record", str(tmp_path / name)] for name in ("a.png", "a.GIF"))):
+        assert main(["--seed", "7", "2d6+1", *extra]) == 0
+    assert len(set(capsys.readouterr().out.split())) == 1
+    with Image.open(tmp_path / "a.png") as still, Image.open(tmp_path / "a.GIF") as film:
+        assert (still.format, film.format) == ("PNG", "GIF") and film.n_frames > 30
+        film.seek(film.n_frames - 1)
+        last = np.asarray(film.convert("RGB"), int)
+        assert np.abs(np.asarray(still.resize(film.size), int) - last).mean() < 6
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.jpg", ".gif or a .png"), ("no/a.png", "cannot write")]
+)
+def test_a_recording_that_cannot_be_made_says_why(name, cause, tmp_path, capsys):
+    assert main(["d6", "--record", str(tmp_path / name)]) == 2
+    assert cause in capsys.readouterr().err and not list(tmp_path.glob("a.*"))

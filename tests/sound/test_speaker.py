@@ -1,0 +1,89 @@
+"""The mixer, and the speaker's thread."""
+
+import subprocess
+import sys
+import threading
+
+import numpy as np
+
+from dicehall.sound import synth
+from dicehall.sound.mixer import Mixer
+from dicehall.sound.speaker import Speaker
+from tests.floor.waiting import wait_until
+
+BEEP = synth.pan(synth.tone(440, 0.3), gain=0.5)
+
+
+class Recorder:
+    def __init__(self):
+        self.pull, self.closed, self.opened_on = None, False, []
+
+    def open(self):
+        self.opened_on.append(threading.current_thread())
+        return self
+
+    def start(self, pull):
+        self.pull = pull
+
+    def stop(self):
+        self.pull = None
+
+    def close(self):
+        self.closed = True
+
+
+def test_the_mixer_plays_a_clip_unchanged_after_its_delay_or_from_part_way():
+    mixer = Mixer()
+    mixer.add(BEEP, 0.1)
+    heard = np.vstack([mixer.pull(441) for _ in range(50)])
+    assert not heard[:4410].any() and np.allclose(heard[4410 : 4410 + len(BEEP)], BEEP)
+    assert mixer.idle
+    mixer.add(BEEP, -0.1)
+    assert np.allclose(mixer.pull(441), BEEP[4410:4851])
+
+
+def test_no_number_of_clips_makes_the_mix_clip():
+    mixer = Mixer()
+    for voice in range(80):
+        mixer.add(BEEP, voice % 4 / 100)
+    assert 0.5 < max(np.abs(mixer.pull(441)).max() for _ in range(40)) < 1
+
+
+def test_the_output_opens_for_the_first_sound_and_off_the_calling_thread():
+    output = Recorder()
+    speaker = Speaker(open_output=output.open)
+    assert not output.opened_on
+    speaker.play(lambda: np.tile(BEEP, (100, 1)))
+    wait_until(lambda: output.pull and output.pull(441).any())
+    speaker.muted = True
+    assert not output.pull(441).any()
+    speaker.close()
+    assert output.closed and output.opened_on != [threading.current_thread()]
+
+
+def test_a_muted_speaker_touches_nothing():
+    output, made = Recorder(), []
+    speaker = Speaker(muted=True, open_output=output.open)
+    speaker.play(lambda: made.append(1))
+    speaker.close()
+    assert output.opened_on == made == []
+
+
+def test_the_real_library_pulls_samples():
+    from dicehall.sound.device import Device
+
+    asked, device = [], Device(null=True)
+    device.start(lambda frames: asked.append(frames) or np.zeros((frames, 2), np.float32))
+    wait_until(lambda: sum(asked) > 2000)
+    device.stop()
+    device.close()
+    assert all(frames > 0 for frames in asked)
+
+
+def test_opening_the_default_output_prints_nothing_whether_or_not_there_is_one():
+    script = (
+        "import numpy; from dicehall.sound.speaker import Speaker;"
+        "s = Speaker(); s.play(numpy.zeros(99, 'float32')); s.close()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
