@@ -23,6 +23,7 @@ from rich.style import Style
 from textual.strip import Strip
 from textual.widget import Widget
 
+from benchmarks.processes import cpu_seconds, drain, megabytes, until
 from dicehall.arena import scene
 from dicehall.arena.picture.painter import Painter
 from dicehall.arena.picture.table import Finish
@@ -146,29 +147,6 @@ def frames():
         print(f"  {dice} dice, segment per cell{plain:6.1f} ms: {ratio:.0f} times ours")
 
 
-def cpu_seconds(terminal):
-    threads = Path(f"/proc/{terminal.process.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
-def megabytes(terminal, field="VmRSS"):
-    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
-    return int(status.split(f"{field}:")[1].split()[0]) / 1024
-
-
-def until(terminal, wanted):
-    """Seconds until these bytes are next written."""
-    began, start = time.perf_counter(), len(terminal.output)
-    terminal.wait_for(lambda: terminal.output.find(wanted, start) >= 0)
-    return time.perf_counter() - began
-
-
-def drain(terminal, seconds):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        terminal.read()
-
-
 def process():
     print("The whole process on a pseudo-terminal of 120x40, with 10 dice")
     receipt = b"\x1b[6n"  # Follows every frame.
@@ -187,9 +165,9 @@ def process():
                 delays.append(1000 * until(terminal, receipt))
                 until(terminal, b"Total")
                 drain(terminal, 1.2)
-            before = cpu_seconds(terminal)
+            before = cpu_seconds(terminal.process.pid)
             drain(terminal, 5)
-            idle = (cpu_seconds(terminal) - before) / 5
+            idle = (cpu_seconds(terminal.process.pid) - before) / 5
         print(
             f"  {name}: first frame {statistics.median(launches):.2f} s (target 1);"
             f" Enter to movement {statistics.median(delays):.0f} ms, {delays[0]:.0f} the first time"
@@ -208,8 +186,8 @@ def memory():
             terminal.press("\r")
             terminal.wait_for(lambda: b"Total" in terminal.output and b"a=t" in terminal.output)
             if throws in (100, 250, 500, 1000):
-                print(f"  after {throws} throws: {megabytes(terminal):.0f} MB")
-        print(f"  peak: {megabytes(terminal, 'VmHWM'):.0f} MB")
+                print(f"  after {throws} throws: {megabytes(terminal.process.pid):.0f} MB")
+        print(f"  peak: {megabytes(terminal.process.pid, 'VmHWM'):.0f} MB")
 
 
 def link(bytes_per_second=125_000):

@@ -63,6 +63,9 @@ JSON_KEYS = {
         chance_interval p_interval wins_interval ties_interval losses_interval""",
     "audit slots --json --rounds 10": """game bet strategy exact_return rounds simulated_return
         standard_error ok""",
+    "floor --preset quiet --hours 0.01 --json": """seed tables simulated_seconds rounds bets handle
+        payouts chips_at_open chips_at_close cash_at_open cash_at_close buy_ins cash_outs costs
+        patrons_known visits tournaments_finished games game""",
 }
 EXIT_CODES = {
     "-p d6 vs 1": 0,

@@ -27,7 +27,10 @@ _TAKE_THE_TERMINAL = (
 class Terminal:
     """`kitty` answers graphics queries, and reads and deletes files as that terminal does."""
 
-    def __init__(self, *arguments, size=(80, 24), env=None, kitty=False, answers=True, drawn=True):
+    def __init__(
+        self, *arguments, size=(80, 24), env=None, kitty=False, answers=True, drawn=True, first=""
+    ):
+        """`first` is Python to run in the process before the program."""
         self.master, slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
@@ -40,7 +43,7 @@ class Terminal:
         variables = {k: v for k, v in os.environ.items() if k.startswith(_INHERITED)}
         variables |= {"TERM": "xterm-kitty" if kitty else "xterm-256color"}
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _TAKE_THE_TERMINAL, *arguments],
+            [sys.executable, "-c", f"{first}\n{_TAKE_THE_TERMINAL}", *arguments],
             stdin=slave,
             stdout=slave,
             stderr=slave,

@@ -15,6 +15,15 @@ ROUNDS = {
     "hi-lo": "b enter h",
     "roulette": "r 2 space",
     "big-six": "1 enter",
+    "luck-bet": "c 4 space",
+    "luck-bet-turbo": "space",
+    "chuck-a-luck": "3 space",
+    "slots": "space",
+    "keno": "k 1 enter space",
+    "bingo": "space",
+    "mines": "m 1 2 enter space enter",
+    "scratch": "space",
+    "horses": "1 enter",
 }
 
 
@@ -28,7 +37,7 @@ def play(key, seed, **options):
 @pytest.mark.parametrize("key", ROUNDS)
 def test_the_wallet_and_the_result_wait_for_the_last_frame(key):
     results = set()
-    for seed in range(12):
+    for seed in range(25):
         driver = play(key, seed, animated=True)
         played = driver.page.played
         if (result := (played.finished, played.returned > 0)) in results:

@@ -1,0 +1,58 @@
+"""Kills the casino while it plays and its floor runs: `python -m tests.endurance.kills 200`."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+from dicehall.floor.simulation import Floor
+from tests.arena.terminal import Terminal
+from tests.casino.driver import Driver
+from tests.floor.nights import assert_sound
+
+# The floor saves all the time, so that many of the kills land in a write.
+_SAVING_OFTEN = "import dicehall.floor.live as live; live.SAVE_EVERY = 0"
+# The way to a table, and keys that play round after round at it.
+_TABLES = [("21", "b\rxs"), ("25", "b\rxw"), ("41", " x"), ("45", " rxcx"), ("13", " x")]
+
+
+def kill_repeatedly(times, folder, rng):
+    """Returns the player's rounds, the floor's bets, and how many stakes were given back."""
+    path = folder / "dicehall" / "casino.sqlite"
+    rounds = bets = refunds = 0
+    for sitting in range(times):
+        env = {"XDG_DATA_HOME": str(folder)}
+        with Terminal("casino", "--mute", env=env, first=_SAVING_OFTEN) as terminal:
+            terminal.wait_for("Good evening")
+            terminal.press("ar" if sitting else "a4")
+            terminal.wait_for("Casino's vault")
+            way, keys = rng.choice(_TABLES)
+            terminal.press(f"ssss{'rt' + chr(13) + 'qq' if sitting % 20 == 1 else ''}")
+            terminal.wait_for("10x")
+            terminal.press(f"q{way}")
+            terminal.wait_for("Leave")
+            deadline = time.monotonic() + rng.uniform(0.2, 1)
+            while time.monotonic() < deadline:
+                terminal.press(keys)
+                terminal.read(0.05)
+                time.sleep(0.02)
+            terminal.process.kill()
+        reopened = Driver(path=path)
+        reopened.assert_mirrored()
+        night = Floor.reopen(reopened.casino.floor.saved_text()).snapshot()
+        assert_sound(night)
+        now = reopened.player.books.tally("wallet/rounds"), night.history.now.total.bets
+        assert now[0] >= rounds and now[1] >= bets, "something saved earlier was lost"
+        rounds, bets = now
+        refunds += len(reopened.player.refunds)
+        while reopened.player.chips < 50_000:
+            reopened.player.restake()
+        reopened.player.save.close()
+    return rounds, bets, refunds
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        counts = kill_repeatedly(int(sys.argv[1]), Path(scratch), Random())
+    print("{:,} rounds by hand, {:,} bets on the floor, {:,} stakes returned".format(*counts))
