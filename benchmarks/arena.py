@@ -88,12 +88,24 @@ def timed(draw, thrown, every=1):
     return costs
 
 
+def clocked(function, seconds):
+    def call(*arguments):
+        began = time.thread_time()
+        result = function(*arguments)
+        seconds.append(time.thread_time() - began)
+        return result
+
+    return call
+
+
 async def our_frames(dice, size, graphics):
     view = tray.TrayView(graphics, gold=False)
-    sent, costs = [], []
+    sent, costs, painting = [], [], []
     async with Host(view).run_test(size=size) as pilot:
         await pilot.pause(1)
         pilot.app._driver.write = lambda text: sent.append(len(text.encode()))
+
+        view._easel.quick.paint = clocked(view._easel.quick.paint, painting)
 
         def draw(seconds):
             view.draw(seconds)
@@ -103,7 +115,7 @@ async def our_frames(dice, size, graphics):
             thrown = thrown_in(view.tray, dice, seed)
             view.play(partial(scene.thrown, thrown), scene.curtain(thrown))
             costs += timed(draw, thrown)
-    return costs, sum(sent) / len(costs)
+    return costs, sum(sent) / len(costs), 1000 * sum(painting) / len(costs)
 
 
 async def plain_frames(dice):
@@ -133,9 +145,9 @@ def frames():
         "pixels over SSH": (PIXELS, FixedCells(pixels=True, cell=CELL)),
     }
     for dice, budget in ((10, 60), (60, 30)):
-        means = {}
+        means, painted = {}, {}
         for name, (size, graphics) in kinds.items():
-            costs, sent = asyncio.run(our_frames(dice, size, graphics))
+            costs, sent, painted[name] = asyncio.run(our_frames(dice, size, graphics))
             mean = means[name] = statistics.mean(costs)
             slow = statistics.quantiles(costs, n=20)[-1]
             print(
@@ -143,8 +155,12 @@ def frames():
                 f" {1000 / mean:3.0f} a second, target {budget}; {sent / 1000:.1f} kB"
             )
         plain = statistics.mean(asyncio.run(plain_frames(dice)))
-        ratio = plain / means["blocks 120x40"]
-        print(f"  {dice} dice, segment per cell{plain:6.1f} ms: {ratio:.0f} times ours")
+        ours, shared = means["blocks 120x40"], painted["blocks 120x40"]
+        print(
+            f"  {dice} dice, segment per cell{plain:6.1f} ms: {plain / ours:.0f} times ours (target"
+            f" 20), or {(plain - shared) / (ours - shared):.0f} times without the {shared:.1f} ms"
+            " of painting that both do"
+        )
 
 
 def process():
@@ -154,7 +170,7 @@ def process():
         launches = []
         for _ in range(5):
             with Terminal(size=BLOCKS, kitty=kitty, drawn=False) as terminal:
-                launches.append(until(terminal, receipt))
+                launches.append(until(terminal, b"a=p" if kitty else "▄".encode()))
         with Terminal(size=BLOCKS, kitty=kitty, drawn=False) as terminal:
             until(terminal, receipt)
             terminal.press(f"\t{POOLS[10]}")
@@ -195,11 +211,11 @@ def link(bytes_per_second=125_000):
     for name, kitty in (("blocks", False), ("pixels", True)):
         env = {"SSH_TTY": "remote"}
         with Terminal(size=BLOCKS, kitty=kitty, env=env, drawn=False) as terminal:
-            until(terminal, b"\x1b[6n")
-            terminal.press(f"\t{POOLS[10]} #")
-            drain(terminal, 2)
             os.set_blocking(terminal.master, False)
             on_the_way, delays = deque(), []
+            _carry(terminal, on_the_way, bytes_per_second, 60, b"insta")
+            terminal.press(f"\t{POOLS[10]} #")
+            _carry(terminal, on_the_way, bytes_per_second, 5, None)
             for mark in "αβγδεζ":
                 terminal.press("\r")
                 _carry(terminal, on_the_way, bytes_per_second, 1.0, None)

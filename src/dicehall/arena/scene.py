@@ -8,6 +8,7 @@ import numpy as np
 from dicehall.arena import cup
 from dicehall.arena.cup import CupPose
 from dicehall.arena.pieces import Piece
+from dicehall.arena.solids import solid
 from dicehall.arena.stage import Tray
 from dicehall.arena.throw import Throw
 from dicehall.arena.vectors import Array, matrices, ramp
@@ -95,6 +96,13 @@ def shaken(tray: Tray, pieces: Sequence[Piece], time: float) -> Scene:
     """The cup in the hand, with some of the dice rattling round inside."""
     pose = cup.shaking(tray, time)
     return Scene(tray, _in_cup(pose, pieces, time), pose)
+
+
+def specimen(tray: Tray, sides: int, count: int) -> Scene:
+    """One plain die, at the size that it would have among `count`."""
+    shape, size = solid(sides), tray.die_size(count)
+    piece = Piece(shape, tuple(str(face + 1) for face in range(sides)), 0, pips=sides == 6)
+    return Scene(tray, [DieView(piece, np.array([0, 0, size]), shape.symmetries[0], size)])
 
 
 def _in_cup(pose: CupPose, pieces: Sequence[Piece], time: float) -> list[DieView]:

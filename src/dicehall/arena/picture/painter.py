@@ -179,7 +179,8 @@ class Painter:
         box, clear = (left, top, left + mask.width, top + mask.height), self._clear_of_rim
         if left < clear[0] or top < clear[1] or box[2] > clear[2] or box[3] > clear[3]:
             mask = ImageChops.darker(mask, self._within_rim.crop(box))
-        frame.paste(colour, box, mask)
+        # Pillow blends an image through a mask faster than it does a plain colour.
+        frame.paste(Image.new("RGB", mask.size, colour), box, mask)
 
     def _glow(self, frame: Image.Image, die: DieView, aura: Image.Image) -> None:
         colour = flourish.TRIUMPH if die.piece.crit else flourish.DISASTER

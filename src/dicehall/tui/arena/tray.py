@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from dicehall.arena.picture.painter import Painter
 from dicehall.arena.picture.table import Finish
-from dicehall.arena.scene import Scene
+from dicehall.arena.scene import Scene, specimen
+from dicehall.arena.solids import SIDES
 from dicehall.arena.stage import Tray
 from dicehall.tui.canvas import blocks
 from dicehall.tui.canvas.colours import Depth
@@ -16,14 +17,16 @@ from dicehall.tui.canvas.widget import Canvas
 
 FRAME_RATE = 60
 
-# The most pixels in a picture: moving, moving over SSH, and at rest.
-_LOCAL_MOTION, _REMOTE_MOTION, _STILL = 700_000, 260_000, 6_000_000
+# The most pixels in a picture: moving, moving over SSH, moving over a slow link, and at rest.
+_LOCAL_MOTION, _REMOTE_MOTION, _SLOW_MOTION, _STILL = 700_000, 260_000, 40_000, 6_000_000
+_SLOW_BYTES_PER_SECOND = 1_500_000
 _MOST_OVERSAMPLED = 1_500_000
 _NUMERAL_PER_CELL = 0.8
+_REHEARSAL_PAUSE = 0.01
 
 
 class Easel:
-    """The painters for one tray on one size of canvas: a quick one, and a fine one for rest."""
+    """The painters for one tray on one size of canvas: quick, rough, and fine for rest."""
 
     def __init__(
         self,
@@ -54,11 +57,13 @@ class Easel:
         self._baking: threading.Thread | None = None
         if graphics.pixels:
             self.quick = painter(_LOCAL_MOTION if graphics.shares_files else _REMOTE_MOTION, False)
+            self.rough = self.quick if graphics.shares_files else painter(_SLOW_MOTION, False)
             self.fine = painter(_STILL, True)
         else:
             size = (cells[0] * blocks.CELL[0], cells[1] * blocks.CELL[1])
             finish = Finish.COARSE if true_colour else Finish.FLAT
-            self.quick = self.fine = Painter(tray, size, aspect=aspect, gold=gold, finish=finish)
+            self.quick = Painter(tray, size, aspect=aspect, gold=gold, finish=finish)
+            self.rough = self.fine = self.quick
 
     def fine_is_ready(self) -> bool:
         """The first call starts on the full-size table, which can take a second, in a thread."""
@@ -83,6 +88,7 @@ class TrayView(Canvas):
         self._started = 0.0
         self._rest_until = 0.0
         self._awaiting_fine = False
+        self._rehearsals = [(sides, count) for count in (3, 10) for sides in SIDES]
 
     @property
     def tray(self) -> Tray:
@@ -138,7 +144,8 @@ class TrayView(Canvas):
         if still and not fine and self._awaiting_fine:
             return
         self._awaiting_fine = still and not fine
-        painter = easel.fine if still and fine else easel.quick
+        slow = self.link is not None and self.link.bytes_per_second < _SLOW_BYTES_PER_SECOND
+        painter = easel.fine if still and fine else easel.rough if slow else easel.quick
         if self.graphics.pixels:
             self.show_pixels(
                 painter.paint(scene), painter.table, easel.fine.table if fine else plain
@@ -147,3 +154,11 @@ class TrayView(Canvas):
             self.show_blocks(painter.paint(scene), plain, painter.captions(scene))
         if still and fine:
             self._ticker.pause()
+            if self._rehearsals:
+                self.set_timer(_REHEARSAL_PAUSE, self._rehearse)
+
+    def _rehearse(self) -> None:
+        """While nothing moves, build one more of the solids and textures that a throw will need."""
+        if self._rehearsals and self._easel is not None and self.elapsed >= self._length:
+            self._easel.quick.paint(specimen(self._easel.key[0], *self._rehearsals.pop()))
+            self.set_timer(_REHEARSAL_PAUSE, self._rehearse)

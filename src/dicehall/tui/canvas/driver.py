@@ -6,7 +6,6 @@ import select
 import sys
 import time
 from codecs import getincrementaldecoder
-from collections import deque
 from typing import Any, cast
 
 from textual import events
@@ -15,10 +14,10 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
+from dicehall.tui.canvas.link import Link
+
 PATIENCE = 2.0
 """Seconds to wait, when leaving, for a terminal that takes or answers nothing."""
-TOLERATED_LAG = 0.1
-"""Seconds by which the picture may trail the link's own round trip."""
 
 # Answers to the graphics probe that came after it had given up. They are not keys.
 _LATE_ANSWER = re.compile(r"\x1b(?:_G|P>\|)[^\x1b]*\x1b\\|\x1b\[(?:\?[\d;]*c|6;\d+;\d+t)")
@@ -63,8 +62,7 @@ class SteadyDriver(LinuxDriver):
         super().__init__(app, **options)
         self._output = _Output()
         self._file = cast(Any, self._output)
-        self._asked: deque[float] = deque()
-        self._round_trip: float | None = None
+        self.link = Link()
         self._input_ended = False
 
     @property
@@ -73,35 +71,31 @@ class SteadyDriver(LinuxDriver):
         writer = self._writer_thread
         if self._output.writing or (writer is not None and not writer._queue.empty()):
             return True
-        asked = self._asked.copy()
-        if not asked or self._round_trip is None:
-            return False
-        waited = time.monotonic() - asked[0]
-        if waited > 5 * PATIENCE:  # The answer was lost.
-            self._asked.clear()
-            return False
-        return waited > self._round_trip + TOLERATED_LAG
+        return not self.link.room()
+
+    def write(self, data: str) -> None:
+        self.link.wrote(len(data))
+        super().write(data)
 
     def ask_for_receipt(self) -> None:
-        """Have the terminal say when it gets this far. SSH buffers megabytes out of our sight."""
-        if self._round_trip is None and self._asked:
-            return  # It has not answered yet, and may never.
-        self._asked.append(time.monotonic())
-        # Asked from row 1, the answer would look like a function key.
-        self.write("\x1b7\x1b[2;1H\x1b[6n\x1b8")
+        """Have the terminal say when it gets this far."""
+        if self.link.asking():
+            # Asked from row 1, the answer would look like a function key.
+            self.write("\x1b7\x1b[2;1H\x1b[6n\x1b8")
 
     def process_message(self, message: Message) -> None:
         if not isinstance(message, events.CursorPosition):
             super().process_message(message)
-        elif message.y == 1 and self._asked:
-            took = time.monotonic() - self._asked.popleft()
-            self._round_trip = min(took, self._round_trip or took)
+        elif message.y == 1:
+            self.link.answered()
 
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
         if self._writer_thread is not None:
             # With a bound, a stalled terminal would block the keys and the way out.
             self._writer_thread._queue.maxsize = 0
+        # With nothing ahead of it, this one times the bare round trip.
+        self.ask_for_receipt()
 
     def run_input_thread(self) -> None:
         parser = XTermParser(self._debug)
@@ -126,11 +120,11 @@ class SteadyDriver(LinuxDriver):
     def disable_input(self) -> None:
         # An answer still on its way would be typed into the user's shell.
         deadline = time.monotonic() + PATIENCE
-        while self._asked and self._round_trip is not None and not self._input_ended:
+        while self.link.answers_due and not self._input_ended:
             if time.monotonic() > deadline:
                 break
             time.sleep(0.005)
-        self._asked.clear()
+        self.link.forget()
         super().disable_input()
 
     def close(self) -> None:

@@ -16,6 +16,8 @@ from textual.geometry import Region
 from dicehall.arena.vectors import Array
 from dicehall.tui.canvas.probe import encoded, hand_over
 
+NEXT_CHUNK = "\x1b_Gm="
+"""Starts each later chunk of an image. Text may come before it, but no other graphics command."""
 _CHUNK = 4096
 _MOST_UNREAD = 3
 _UNREAD_SECONDS = 2.0

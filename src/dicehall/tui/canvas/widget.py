@@ -3,6 +3,7 @@
 This module and `driver` are the only ones that use Textual's private parts.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -19,8 +20,11 @@ from dicehall.arena.vectors import Array
 from dicehall.tui.app import HallApp
 from dicehall.tui.canvas import ansi, blocks
 from dicehall.tui.canvas.colours import Depth
-from dicehall.tui.canvas.kitty import KittyOutput
+from dicehall.tui.canvas.kitty import NEXT_CHUNK, KittyOutput
+from dicehall.tui.canvas.link import Link
 from dicehall.tui.canvas.probe import Graphics
+
+_SENDING_PAUSE = 0.004
 
 
 class CellStrip(Strip):
@@ -50,6 +54,7 @@ class Canvas(Widget):
         self.graphics = graphics
         self._kitty = KittyOutput(graphics.shares_files) if graphics.pixels else None
         self._shut = False
+        self._unsent = ""
         self._fitter: blocks.BlockFitter | None = None
         self._cells: Array = np.zeros((0, 0), np.int64)
 
@@ -58,9 +63,13 @@ class Canvas(Widget):
         """Whether a frame shown now would be seen promptly. If not, drop it."""
         if self._shut or not (self.size.area and self.screen.is_active):
             return False
-        if self._kitty is not None and self._kitty.lagging:
+        if self._unsent or (self._kitty is not None and self._kitty.lagging):
             return False
         return not getattr(self.app._driver, "lagging", False)
+
+    @property
+    def link(self) -> Link | None:
+        return getattr(self.app._driver, "link", None)
 
     def show_blocks(
         self, picture: Image.Image, plain: Image.Image, captions: Sequence[Caption] = ()
@@ -85,7 +94,7 @@ class Canvas(Widget):
     def erase(self) -> None:
         """Take real pixels off the screen. Unlike characters, nothing would paint over them."""
         if self._kitty is not None:
-            self._send(self._kitty.erase(), receipt=False)
+            self._send(self._kitty.erase(), at_once=True)
             self._kitty.close()
 
     def shut(self) -> None:
@@ -112,7 +121,7 @@ class Canvas(Widget):
 
     def _make_room(self, _screen: object) -> None:
         if self._kitty is not None:
-            self._send(self._kitty.arrange(self.region, self._uncovered()), receipt=False)
+            self._send(self._kitty.arrange(self.region, self._uncovered()))
 
     @property
     def depth(self) -> Depth:
@@ -132,11 +141,28 @@ class Canvas(Widget):
                 parts = [rest for part in parts for rest in _without(part, cover)]
         return [part.translate(-self.region.offset) for part in parts]
 
-    def _send(self, text: str, receipt: bool = True) -> None:
+    def _send(self, text: str, at_once: bool = False) -> None:
+        """A large image goes out as the link has room, so that text can pass between its chunks."""
+        was_sending, self._unsent = bool(self._unsent), self._unsent + text
+        if at_once:
+            self._write(len(self._unsent))
+        elif not was_sending:
+            self._keep_sending()
+
+    def _keep_sending(self) -> None:
+        room = math.inf if self.link is None else self.link.room()
+        if room or not self._unsent.startswith(NEXT_CHUNK):
+            cut = self._unsent.find(NEXT_CHUNK, max(int(min(room, len(self._unsent))), 1))
+            self._write(len(self._unsent) if cut < 0 else cut)
+        if self._unsent:
+            self.set_timer(_SENDING_PAUSE, self._keep_sending)
+
+    def _write(self, length: int) -> None:
+        text, self._unsent = self._unsent[:length], self._unsent[length:]
         driver = self.app._driver
         if text and driver is not None:
             driver.write(text)
-            if receipt and hasattr(driver, "ask_for_receipt"):
+            if hasattr(driver, "ask_for_receipt"):
                 driver.ask_for_receipt()
             driver.flush()
 
