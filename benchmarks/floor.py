@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 import timeit
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -48,11 +49,14 @@ def headless():
             game.play(rng.choice(game.plans), 1000, rng)
     rate = 5000 * len(FLOOR_GAMES) / (time.process_time() - began)
     print(f"  baseline, the rules alone: {rate:,.0f} bets a second")
-    took = {}
-    for copies in (1, 10):
-        began, floor = time.process_time(), full_floor(copies)
-        floor.advance(2 * HOUR)
-        took[copies] = time.process_time() - began
+    floors, took = {copies: full_floor(copies) for copies in (1, 10)}, Counter()
+    # By turns, so that a machine whose speed drifts treats both alike.
+    for _ in range(12):
+        for copies, floor in floors.items():
+            began = time.process_time()
+            floor.advance(HOUR // 6)
+            took[copies] += time.process_time() - began
+    for copies, floor in floors.items():
         bets = floor.snapshot().history.now.total.bets
         print(
             f"  {copies:2} copies: {took[copies]:.2f} s, {bets / took[copies]:,.0f} bets a second"

@@ -93,6 +93,8 @@ def sit(key):
     casino = Timed(Player(SaveFile(None)), 1, muted=True)
     casino.player.configure(import_offered=True)
     welcome(casino, game)
+    if key == "ultra":
+        casino.press("p")  # It waits for a key only when it is paused.
     app = CasinoApp(casino)
     app.run(auto_pilot=pilot)
     return {**found, "marks": casino.marks[: FRAMES + 1]}
