@@ -146,7 +146,7 @@ def _take(old: OldSave, fields: dict[str, _Field], key: str, value: str) -> str 
     if key not in fields:
         return "unknown key"
     _, unit, least, most = fields[key]
-    digits = value.partition("#")[0].strip().replace("−", "-")
+    digits = value.partition("#")[0].strip().strip("\"'").replace("−", "-")
     if not _NUMBER.fullmatch(digits):
         return "not a whole number"
     if len(digits) > 40 or not least <= (whole := int(digits.replace(",", ""))) <= most:

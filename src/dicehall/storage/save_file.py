@@ -89,9 +89,6 @@ class SaveFile:
     def write_document(self, name: str, text: str) -> None:
         self.run("INSERT OR REPLACE INTO documents VALUES (?, ?)", (name, text))
 
-    def delete_document(self, name: str) -> None:
-        self.run("DELETE FROM documents WHERE name = ?", (name,))
-
     def append(self, topic: str, text: str) -> None:
         """Add an entry to the journal, which only grows."""
         self.run("INSERT INTO journal (topic, text) VALUES (?, ?)", (topic, text))

@@ -155,3 +155,12 @@ def test_ultra_spins_for_seven_seconds():
         if left and float(left[-1]) <= 0.1:
             break
     assert 6.8 <= float(left[0]) <= 7 and 68 <= len(left) <= 71
+
+
+def test_a_guests_moves_are_graded_on_screen_but_stay_out_of_the_players_stats():
+    driver = Driver("pig").press("2 2 enter")
+    driver.player.configure(grading=True)
+    driver.casino.rng = Loaded(3, 3)
+    assert driver.press("space r h").player.stats("pig").mistakes == 1
+    assert "That cost" in driver.press("r h").text
+    assert driver.player.stats("pig").decisions == 1

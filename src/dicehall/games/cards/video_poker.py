@@ -1,4 +1,4 @@
-"""Jacks or Better: five cards, hold any of them, draw once."""
+"""Video poker on the 9/6 paytable, with a single draw."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache

@@ -109,6 +109,11 @@ class Table(Page, Generic[RoundT]):
     def deciding(self) -> bool:
         return self.played is not None and not self.played.finished and not self.animating
 
+    @property
+    def own_move(self) -> bool:
+        """Whether the decision at hand is the player's, and not a guest's."""
+        return True
+
     # What a table calls.
 
     def ask_stake(self, kind: str, pick: Any = None, label: str = "") -> None:

@@ -43,7 +43,8 @@ def grade(table: "Table[Any]", action: Any) -> None:
     if choice is None or len(advice.choices) == 1:
         return
     cost, measure = advice.cost(choice), MEASURES[advice.unit]
-    table.player.grade(table.game.key, measure.to_saved(cost), mistake=cost > 0)
+    if table.own_move:
+        table.player.grade(table.game.key, measure.to_saved(cost), mistake=cost > 0)
     if cost:
         table.remark = [
             (f"✗ That cost {measure.cost(cost)}. ", palette.LOSS),

@@ -63,7 +63,6 @@ class SeatedTable(Table[RoundT]):
 
     @property
     def own_move(self) -> bool:
-        """Whether the decision at hand is the player's, and not a guest's."""
         return self.played is not None and self.mover(self.played) == 0
 
     def options(self) -> Sequence[tuple[Key, str]]:

@@ -1,0 +1,25 @@
+"""What can be checked here of other systems."""
+
+import subprocess
+import sys
+
+_IMPORT_EVERYTHING = """
+import importlib, pkgutil, sys
+import asyncio, subprocess, getpass
+for name in ("termios", "fcntl", "tty", "pty", "resource", "pwd", "grp", "readline"):
+    sys.modules[name] = None
+import dicehall
+for module in pkgutil.walk_packages(dicehall.__path__, "dicehall."):
+    try:
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    except ImportError:
+        print(module.name)
+"""
+
+
+def test_only_the_unix_driver_needs_unix_modules():
+    done = subprocess.run(
+        [sys.executable, "-c", _IMPORT_EVERYTHING], capture_output=True, text=True
+    )
+    assert (done.stdout.split(), done.stderr) == (["dicehall.tui.canvas.driver"], "")
