@@ -66,6 +66,7 @@ VARIANTS = {
     "Windows-1252": TEXT.encode("cp1252"),
     "an earlier duplicate": f"econ.chips=1\nplayer.name=Old\n{TEXT}".encode(),
     "typed numbers": TEXT.replace("2450", "+2,450").replace("=-", "=−").encode(),
+    "quoted numbers": TEXT.replace("2450", '"2450"').encode(),
     "capitals": TEXT.replace("econ.", "ECON.").encode(),
 }
 
