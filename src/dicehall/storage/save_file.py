@@ -142,7 +142,7 @@ class SaveFile:
 
 
 def _connect(path: Path | str, timeout: float) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
 
 
 def _hold(lock: Path) -> sqlite3.Connection:
