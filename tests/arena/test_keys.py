@@ -135,3 +135,9 @@ def test_the_way_to_the_casino_and_back_keeps_the_history():
         terminal.wait_for("1.  7  2d6 (6, 1) = 7")
         terminal.press("\x03")
         assert terminal.finish() == 0
+
+
+def test_ctrl_c_is_not_lost_behind_a_backlog_of_keys_that_cross_to_the_casino():
+    with arena() as terminal:
+        terminal.press(F5 + "d" * 1500 + "\x03")
+        assert terminal.finish(20) == 0

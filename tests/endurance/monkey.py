@@ -71,7 +71,9 @@ def through_a_terminal(steps, folder, rng, kitty=False):
                     break
             else:
                 terminal.press("\x03")
-            assert terminal.finish(300) == 0, terminal.output[-6000:].decode(errors="replace")
+            # Between the arena and the casino, Ctrl-C is a signal.
+            assert terminal.finish() in (0, 130), terminal.output[-6000:].decode(errors="replace")
+            assert b"Traceback" not in terminal.output
         kitty = not kitty
 
 

@@ -17,7 +17,7 @@ from dicehall.games.money import CHIP
 from dicehall.games.registry import FLOOR_GAMES
 from dicehall.storage.save_file import SaveFile
 from tests.floor.nights import assert_sound, everything, night
-from tests.floor.waiting import wait_until
+from tests.waiting import wait_until
 
 
 class Watch:

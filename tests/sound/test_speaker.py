@@ -9,7 +9,7 @@ import numpy as np
 from dicehall.sound import synth
 from dicehall.sound.mixer import Mixer
 from dicehall.sound.speaker import Speaker
-from tests.floor.waiting import wait_until
+from tests.waiting import wait_until
 
 BEEP = synth.pan(synth.tone(440, 0.3), gain=0.5)
 

@@ -114,6 +114,8 @@ class HallApp(App[Result], inherit_bindings=False):
         loop = asyncio.get_running_loop()
 
         def on_signal(number: int, _frame: FrameType | None) -> None:
+            # The queue may have closed already, with the terminal handed back.
+            self.interrupted = True
             # Through the message queue, so that no handler is cut short in the middle.
             loop.call_soon_threadsafe(self.call_later, self.action_interrupt, 128 + number)
 
@@ -122,6 +124,8 @@ class HallApp(App[Result], inherit_bindings=False):
         try:
             return await super().run_async(**options)
         finally:
+            # One that was still queued when another key ended the app counts too.
+            self.interrupted |= getattr(self._driver, "saw_ctrl_c", False)
             try:
                 self._wind_up()
             finally:

@@ -8,7 +8,7 @@ import pytest
 from dicehall.games.registry import FLOOR_GAMES
 from tests.casino.driver import Driver
 from tests.casino.floor.visit import SCREENS, Visit
-from tests.floor.waiting import wait_until
+from tests.waiting import wait_until
 
 WIDTHS, HEIGHTS = (80, 81, 99, 119, 120, 131, 160, 250), (24, 27, 33, 44, 70)
 # Keys that only look, whichever of the floor's screens they are pressed on.

@@ -63,6 +63,7 @@ class SteadyDriver(LinuxDriver):
         self._output = _Output()
         self._file = cast(Any, self._output)
         self.link = Link()
+        self.saw_ctrl_c = False
         self._input_ended = False
 
     @property
@@ -84,6 +85,7 @@ class SteadyDriver(LinuxDriver):
             self.write("\x1b7\x1b[2;1H\x1b[6n\x1b8")
 
     def process_message(self, message: Message) -> None:
+        self.saw_ctrl_c |= isinstance(message, events.Key) and message.key == "ctrl+c"
         if not isinstance(message, events.CursorPosition):
             super().process_message(message)
         elif message.y == 1:

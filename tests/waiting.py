@@ -2,7 +2,7 @@ import time
 
 
 def wait_until(condition):
-    """For the floor's thread. The limit is only there to end a test that has gone wrong."""
+    """For another thread. The limit is only there to end a test that has gone wrong."""
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
