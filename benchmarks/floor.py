@@ -67,9 +67,9 @@ def headless():
 def memory():
     print("Resident memory of the full floor (target: flat from the second hour)")
     floor = full_floor()
-    for hour in range(1, 25):
+    for hour in range(1, 49):
         floor.advance(HOUR)
-        if hour in (2, 6, 12, 24):
+        if hour in (2, 12, 24, 48):
             print(f"  hour {hour:2}: {megabytes(os.getpid()):.1f} MB")
 
 
