@@ -137,9 +137,12 @@ class Listing(Generic[Row]):
 
 def _lay_out(columns: Sequence[Column[Row]], width: int) -> list[tuple[Column[Row], int, int]]:
     """The columns that fit, each with where it starts and how wide it is."""
-    kept = list(columns)
-    while (spare := width - sum(column.width + _GAP for column in kept) + _GAP) < 0:
-        kept.remove(max(reversed(kept), key=lambda column: column.optional))
+    spare, fitting = width + _GAP, []
+    for column in sorted(columns, key=lambda column: column.optional):
+        if column.width + _GAP <= spare:
+            spare -= column.width + _GAP
+            fitting.append(column)
+    kept = [column for column in columns if column in fitting]
     wanted = sum(column.grows for column in kept)
     widths = [column.width + column.grows * min(spare, wanted) // (wanted or 1) for column in kept]
     gaps, placed = width - sum(widths), []

@@ -32,7 +32,7 @@ class Replay:
         """It joins the last round as far in as the floor's clock has got."""
         self._casino = casino
         self.game = FLOOR_GAMES[table.game]
-        self._scene = scene_for(self.game, gold=bool(casino.player.owned(GOLD)))
+        self.scene = scene_for(self.game, gold=bool(casino.player.owned(GOLD)))
         self._begin(table, speed)
         self._elapsed = (now - (table.last_played or 0)) / SECOND / speed
 
@@ -58,7 +58,7 @@ class Replay:
         if self._playback is not None and own is self._own:
             return
         self._own, played = own, self._round_for(own)
-        self._playback = playback = None if played is None else Playback(self._scene, played)
+        self._playback = playback = None if played is None else Playback(self.scene, played)
         if playback is not None:
             hurried = playback.end / (self._wait * _SHARE_OF_THE_WAIT)
             self._rate = max(min(hurried, _MOST_HURRIED), self._casino.speed)
@@ -76,14 +76,14 @@ class Replay:
 
     def draw(self, grid: Grid) -> None:
         if self._playback is None:
-            self._scene.draw(grid, None, 0)
+            self.scene.draw(grid, None, 0)
         else:
-            self._scene.draw(grid, self._playback.played, self._playback.time)
+            self.scene.draw(grid, self._playback.played, self._playback.time)
 
     def verdict(self) -> str:
         if self._playback is None or self.running:
             return ""
-        return self._scene.verdict(self._playback.played)
+        return self.scene.verdict(self._playback.played)
 
     def _begin(self, table: TableView, speed: float) -> None:
         self.table = table

@@ -132,7 +132,7 @@ class Watch(FloorPage):
                 return muted("-")
             placed = seat.played.bets[0]
             stake = chips_text(placed.stake if hidden else seat.played.staked)
-            kind = f" {game.label(placed.kind)}" if len(game.kinds) > 1 else ""
+            kind = f" on {replay.scene.bet_name(placed)}" if len(game.kinds) > 1 else ""
             return [(stake, palette.GOLD), (kind, palette.IVORY)]
 
         def result(seat: SeatView) -> Cell:

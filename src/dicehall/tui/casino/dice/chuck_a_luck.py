@@ -57,6 +57,9 @@ class ChuckALuckScene(Scene[Roll]):
         yield from ((TUMBLE_SECONDS * (n / 6) ** 1.6, sounds.tick) for n in range(6))
         yield TUMBLE_SECONDS, sounds.knock
 
+    def bet_name(self, bet: Bet) -> str:
+        return self.name(Spot(bet.kind, bet.pick))
+
     def verdict(self, played: Roll) -> str:
         throw = played.outcome
         call = next(spot.kind for spot in _OTHER_SPOTS.values() if spot.wins(throw))
