@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from dicehall.games.game import Room
 from dicehall.games.registry import ATTRACTIONS, GAMES
 from dicehall.tui.casino.grid import Grid
 from dicehall.tui.casino.house.rules import RulesPage
@@ -76,3 +77,9 @@ def test_a_scene_draws_any_moment_at_any_size_without_touching_the_round(key):
             assert last.plain() == again.plain() != empty.plain()
             assert height < 20 or last.cut + empty.cut == []
         assert describe(played) == before
+
+
+@every_table
+def test_its_line_in_the_rooms_menu_is_whole_at_80_columns(key):
+    game = ATTRACTIONS[key]
+    assert game.blurb in Driver().press(str(list(Room).index(game.room) + 1)).text

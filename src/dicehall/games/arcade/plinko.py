@@ -30,7 +30,7 @@ class Plinko(DrawGame[int]):
     key = "plinko"
     title = "Plinko"
     room = Room.ARCADE
-    blurb = "One ball, twelve rows of pegs, and the money at the edges"
+    blurb = "Twelve rows of pegs, and the money at the edges"
     dice_arena_key = "plinko"
     kinds = tuple(BetKind(risk, f"{risk.capitalize()} risk") for risk in PAYS)
     plans = tuple(Plan(risk) for risk in PAYS)

@@ -39,7 +39,7 @@ class ChuckALuck(DrawGame[Throw]):
     key = "chuck-a-luck"
     title = "Chuck-a-Luck"
     room = Room.DICE
-    blurb = "Three dice in a birdcage: back a face, the total or a triple"
+    blurb = "Three dice in a birdcage, and nine ways to bet"
     dice_arena_key = "chuck"
     shared = True
     kinds = (

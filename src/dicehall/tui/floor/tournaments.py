@@ -23,7 +23,7 @@ _COLUMNS: Sequence[_Column] = (
     _Column("Entry", BRIEF, lambda each: brief(each.terms.entry), right=True, optional=2),
     _Column("Pool", BRIEF - 1, lambda each: brief(sum(each.prizes)), right=True),
     _Column("Stage", 20, progress_spans),
-    _Column("In front", 22, leader_spans, grows=16),
+    _Column("In front", 18, lambda each: leader_spans(each)[0], grows=6),
 )
 
 
