@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.answers import answers
+from tests.released.answers import answers, exact_odds
 
+RELEASES = ("571d150", "8dc8daa")
 PARTS = 4
 
 
@@ -18,15 +19,25 @@ def holds(released, now):
     return released == now and type(released) is type(now)
 
 
+def advice(hints):
+    return {hint.rpartition(" write ")[2] for hint in hints if " write " in hint}
+
+
 @pytest.mark.parametrize("part", range(PARTS))
-def test_the_first_release_gave_the_same_answers(part):
-    with lzma.open(Path(__file__).with_name("571d150.jsonl.xz"), "rt", encoding="utf-8") as file:
-        recorded = [json.loads(line) for line in file]
-    assert len(recorded) == 3000
-    for released in recorded[part::PARTS]:
-        text = released.pop("text")
-        now = answers(text, released.pop("seed"))
-        assert now is not None, text
-        # A hint may be added or reworded, but none is lost.
-        assert bool(now["hints"]) >= bool(released.pop("hints")), text
-        assert holds(released, now), (text, released, now)
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_release_gave_the_same_answers(release, part):
+    with lzma.open(Path(__file__).with_name(f"{release}.jsonl.xz"), "rt", encoding="utf-8") as file:
+        lines = list(file)
+    assert len(lines) == 3000
+    for released in map(json.loads, lines[part::PARTS]):
+        case = {key: released.pop(key) for key in ("text", "dialect", "sheet") if key in released}
+        now = answers(seed=released.pop("seed"), **case)
+        if "odds" in released:
+            now["odds"] = exact_odds(**case)
+        # Hints may be added, reworded or merged, but the latest release's advice still stands.
+        hints = released.pop("hints")
+        assert bool(now["hints"]) >= bool(hints), case
+        assert ("hints" in now["json"]) >= bool(released["json"].pop("hints", ())), case
+        if release == RELEASES[-1]:
+            assert advice(now["hints"]) >= advice(hints), case
+        assert holds(released, now), (case, released, now)
