@@ -6,16 +6,16 @@ from fractions import Fraction
 from unittest.mock import patch
 
 from dicehall.dice import Parsed, evaluate, parse_text
-from dicehall.dice.core import extent, term_rules
-from dicehall.dice.core.hand import Hand
+from dicehall.dice.core import extent, term_summary
+from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.roll import rule_evaluator, term_roller
 from dicehall.dice.roll.evaluator import Compiler
 from dicehall.dice.roll.term_roller import TermRoller
 from dicehall.dice.syntax import rule_terms
 
 _CACHES = (
-    *(parse_text, extent._term_extent, term_rules._shared_rules),
-    *(term_roller._shared_roller, rule_evaluator.approved, rule_terms._filled),
+    *(parse_text, extent._term_extent, term_summary._shared_summary),
+    *(term_roller._shared_roller, rule_evaluator.roller_within_limits, rule_terms._filled),
 )
 
 
@@ -49,32 +49,32 @@ def drawing_with(parsed, draw):
 def enumerate_odds(parsed, most_paths=3000, outcome=lambda roll: roll.total):
     odds = defaultdict(Fraction)
     path = []  # [choice, each face's weight] for each draw
-    depth, must_clear, hand, add = 0, False, None, Hand.add
+    depth, must_clear, pool, add = 0, False, None, WorkingPool.add
 
     def add_to(this, cause=None):
-        nonlocal hand
-        hand = this if cause is None else None
+        nonlocal pool
+        pool = this if cause is None else None
         return add(this, cause)
 
     def draw_one(roller):
         nonlocal depth, must_clear
-        dice, rules = roller.dice, roller.rules
+        dice, summary = roller.dice, roller.summary
         faces = list(zip(dice.faces, dice.weights or [1] * len(dice.faces), strict=True))
         # Rerolling has no memory, so one draw among the clear faces stands for all the rest.
-        faces = [(f, w) for f, w in faces if not (must_clear and f in rules.until_clear)]
-        if rules.unique and hand and len(rules.on_draw) == 1:
-            faces = [(face, weight) for face, weight in faces if face not in hand.seen]
+        faces = [(f, w) for f, w in faces if not (must_clear and f in summary.until_clear)]
+        if summary.unique and pool and len(summary.on_draw) == 1:
+            faces = [(face, weight) for face, weight in faces if face not in pool.seen]
         if depth == len(path):
             path.append([0, [weight for _, weight in faces]])
         face = faces[path[depth][0]][0]
-        depth, must_clear = depth + 1, face in rules.until_clear
+        depth, must_clear = depth + 1, face in summary.until_clear
         if depth > 60:
             raise TooManyPathsError
         return face
 
     with (
         drawing_with(parsed, lambda self, bits, n: [draw_one(self) for _ in range(n)]),
-        patch.object(Hand, "add", add_to),
+        patch.object(WorkingPool, "add", add_to),
     ):
         for _ in range(most_paths):
             depth, ways, whole = 0, 1, 1

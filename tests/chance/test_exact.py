@@ -7,10 +7,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from dicehall import odds
-from dicehall.chance import uniform
 from dicehall.chance.exact import plan_exact
 from dicehall.chance.moments import moments_of
 from dicehall.chance.odds import Moments
+from dicehall.chance.planners import uniform
 from dicehall.dice import parse_text
 from tests.chance.brute_force import TooManyPathsError, enumerate_odds, explosion_cap
 from tests.dice.cases import each_case

@@ -64,7 +64,7 @@ def ours(text, seed):
         roll = evaluate(parsed, random.Random(seed))
     for roller, faces in drawn.values():
         # We make a leading `ro` as each die lands, and d20 once all have.
-        if once := roller.rules.once:
+        if once := roller.summary.once:
             first, second = [], []
             for _ in range(roller.dice.quantity.value):
                 first.append(faces.pop(0))

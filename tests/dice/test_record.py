@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicehall.dice import evaluate, parse_text
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
 from tests.dice.strategies import terms, valid
 
 
@@ -82,7 +82,7 @@ def test_only_kept_dice_crit_or_fumble():
 def test_the_dice_on_record_add_up_to_the_total(text, seed):
     parsed = valid(text)
     roll = evaluate(parsed, random.Random(seed))
-    score = rules_of(parsed.tree).score
+    score = summary_of(parsed.tree).score
     assert sum(score(die.value) for die in roll.terms[-1].dice if die.kept) == roll.total
     for index, die in enumerate(roll.terms[-1].dice):
         assert die.exploded == (die.cause is not None and die.cause < index)

@@ -12,7 +12,7 @@ import pytest
 from dicehall import D6, DiceError, Die, combine, odds, roll
 from dicehall.chance import answers
 from dicehall.chance.odds import leaves
-from dicehall.chance.recipe import PLANNERS
+from dicehall.chance.planners.recipe import PLANNERS
 from dicehall.chance.rules import binding, results
 from dicehall.dice import parse_text
 from dicehall.dice.core.steps import Step

@@ -12,39 +12,37 @@ from dicehall.chance.odds import Answer, Odds, listed_odds
 from dicehall.dice import Parsed
 
 if TYPE_CHECKING:
-    from dicehall.chance.rules.binding import Workshop
+    from dicehall.chance.rules.binding import OddsCache
 
 # The part of the time that is kept back for a sample.
 _SAMPLING_SHARE = 0.18
 
 
-def answer(
-    parsed: Parsed, seconds: float = MAX_SECONDS, workshop: Workshop | None = None
-) -> Answer:
+def answer(parsed: Parsed, seconds: float = MAX_SECONDS, cache: OddsCache | None = None) -> Answer:
     """Raises DiceError for a rule that is found to be able to fail."""
-    return answers([parsed], seconds, workshop)[0]
+    return answers([parsed], seconds, cache)[0]
 
 
 def answers(
-    rolls: Sequence[Parsed], seconds: float = MAX_SECONDS, workshop: Workshop | None = None
+    rolls: Sequence[Parsed], seconds: float = MAX_SECONDS, cache: OddsCache | None = None
 ) -> list[Answer]:
     """Several that share the time. The quick ones go first, which leaves the others more."""
     deadline = monotonic() + seconds
     found: list[Answer | None] = [None] * len(rolls)
     if len(rolls) > 1:
-        found = [_exact(parsed, seconds / 8 / len(rolls), workshop) for parsed in rolls]
+        found = [_exact(parsed, seconds / 8 / len(rolls), cache) for parsed in rolls]
     finished = []
     for place, (parsed, known) in enumerate(zip(rolls, found, strict=True)):
         if known is None:
             share = (deadline - monotonic() if place else seconds) / found[place:].count(None)
             # A little is left over for showing the answer.
             until = monotonic() + share * 0.94
-            known = _exact(parsed, share, workshop) or _sampled(parsed, until)
+            known = _exact(parsed, share, cache) or _sampled(parsed, until)
         finished.append(known)
     return finished
 
 
-def exact_answer(parsed: Parsed, workshop: Workshop | None = None) -> Answer:
+def exact_answer(parsed: Parsed, cache: OddsCache | None = None) -> Answer:
     """Raises TooCostlyError if it is out of reach within the current budget."""
     if parsed.rule is None:
         plan = plan_exact(parsed.tree)
@@ -56,13 +54,13 @@ def exact_answer(parsed: Parsed, workshop: Workshop | None = None) -> Answer:
         return [(parsed.text, odds)]
     from dicehall.chance.rules.results import rule_answer
 
-    return rule_answer(parsed, parsed.rule, workshop)
+    return rule_answer(parsed, parsed.rule, cache)
 
 
-def _exact(parsed: Parsed, seconds: float, workshop: Workshop | None) -> Answer | None:
+def _exact(parsed: Parsed, seconds: float, cache: OddsCache | None) -> Answer | None:
     try:
         with budget(seconds, 1 - _SAMPLING_SHARE):
-            return exact_answer(parsed, workshop)
+            return exact_answer(parsed, cache)
     except TooCostlyError:
         return None
 

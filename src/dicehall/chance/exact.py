@@ -4,10 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 
-from dicehall.chance.arithmetic import plan_absolute, plan_extreme, plan_product, plan_scaled
 from dicehall.chance.budget import afford
 from dicehall.chance.plan import Plan, Shape
-from dicehall.chance.terms import TermPlanner
+from dicehall.chance.planners.arithmetic import (
+    plan_absolute,
+    plan_extreme,
+    plan_product,
+    plan_scaled,
+)
+from dicehall.chance.planners.terms import TermPlanner
 from dicehall.dice.core.extent import range_of
 from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum
 
@@ -63,8 +68,8 @@ def plan_arithmetic(node: Node, operands: Sequence[Plan]) -> Plan:
 
 def _checked(node: Node) -> Plan:
     """A count or a divisor, held to the range that the limits approved, which excludes the rest."""
-    plan, approved = _plan(node), range_of(node)
-    low, high = max(plan.shape.low, approved.low), min(plan.shape.high, approved.high)
+    plan, allowed = _plan(node), range_of(node)
+    low, high = max(plan.shape.low, allowed.low), min(plan.shape.high, allowed.high)
     step = plan.shape.step if low == plan.shape.low else 1
     shape = Shape.within(low, high, step, plan.shape.totals, plan.shape.bits)
     return Plan(shape, plan.seconds, plan.run)

@@ -5,14 +5,14 @@ from time import monotonic
 from typing import TypeAlias
 
 from dicehall.chance.faces import uniform_step
-from dicehall.chance.recipe import Recipe
+from dicehall.chance.planners.recipe import Recipe
 from dicehall.chance.weights import Weights
 from dicehall.dice.core.extent import measure
 from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum, walk
 from dicehall.dice.core.points import FaceSet
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Mark, Reroll, Sort
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
 from dicehall.packages import naming_what_is_lacking
 
 with naming_what_is_lacking():
@@ -90,13 +90,13 @@ class _PoolSampler:
     """Holds the dice of all samples in one array, beside the sample that owns each."""
 
     def __init__(self, term: Dice, rng: np.random.Generator) -> None:
-        self._rules, self._rng = rules_of(term), rng
+        self._summary, self._rng = summary_of(term), rng
         faces = dict(sorted(Recipe(term).faces.items()))
         self._values = np.array(list(faces), np.int64)
         self._cumulative = None if uniform_step(faces) else np.cumsum(list(faces.values()))
 
     def roll(self, quantities: Ints) -> Ints:
-        explode, keep, count = self._rules.explode, self._rules.keep, self._rules.count
+        explode, keep, count = self._summary.explode, self._summary.keep, self._summary.count
         owners = np.repeat(np.arange(len(quantities)), quantities)
         values = self._draw(len(owners))
         if explode and explode.wild:
@@ -120,7 +120,7 @@ class _PoolSampler:
         return self._values[np.searchsorted(self._cumulative, tickets, side="right")]
 
     def _booms(self, values: Ints) -> NDArray[np.bool_]:
-        return _among(values, self._rules.explodes).astype(bool)
+        return _among(values, self._summary.explodes).astype(bool)
 
     def _share_a_budget(
         self, explode: Explode, owners: Ints, values: Ints, quantities: Ints

@@ -7,7 +7,7 @@ from math import prod
 from pathlib import Path
 
 from dicehall.chance.answers import answers
-from dicehall.chance.rules.binding import Workshop
+from dicehall.chance.rules.binding import OddsCache
 from dicehall.charts.comparison import MOST_ROLLS
 from dicehall.charts.digesting import digests_of
 from dicehall.charts.table import Axis, Tabulation, TooManyOutcomesError, table_lines
@@ -35,7 +35,7 @@ def tabulate(
         dict(zip([a.name for a in axes], p, strict=True))
         for p in product(*(a.values for a in axes))
     ]
-    table, workshop = Tabulation(axes), Workshop()
+    table, cache = Tabulation(axes), OddsCache()
     # The bar shares the terminal with nothing, so lines of JSON show their own progress.
     with progress_bar("Working out the odds", shown=not options.json) as progress:
         for done, point in enumerate(points):
@@ -46,7 +46,7 @@ def tabulate(
                     _check(expressions, axes)
                 rolls = [
                     each
-                    for found in answers(expressions, workshop=workshop)
+                    for found in answers(expressions, cache=cache)
                     for each in digests_of(found)
                 ]
                 if picture or not options.json:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from dicehall.dice.core.nodes import Dice, Node, Number, walk
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.roll import evaluate
@@ -70,10 +70,10 @@ def _readings(text: str, read: Read) -> dict[str, Parsed]:
 
 def _is_idle(node: Node) -> bool:
     """Whether it is a term that nobody would mean: it keeps no dice, or a modifier never acts."""
-    if not isinstance(node, Dice) or (rules := rules_of(node)).is_staged:
+    if not isinstance(node, Dice) or (summary := summary_of(node)).is_staged:
         return False
-    if isinstance(node.quantity, Number) and rules.keep and not rules.explode:
-        start, stop = rules.ranks(node.quantity.value)
+    if isinstance(node.quantity, Number) and summary.keep and not summary.explode:
+        start, stop = summary.ranks(node.quantity.value)
         if start == stop:
             return True
     return bool(hints.for_term(node, "", kept_first=False))

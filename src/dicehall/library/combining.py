@@ -10,7 +10,7 @@ from typing import Any
 
 from dicehall.chance.faces import merged
 from dicehall.chance.odds import Odds
-from dicehall.chance.rules.tally import Mixer, Tally
+from dicehall.chance.rules.outcomes import Mixer, Outcomes
 from dicehall.chance.weights import Weights
 from dicehall.dice import DiceError
 from dicehall.dice.syntax import methods
@@ -41,8 +41,8 @@ def combined(
         mixer = Mixer()
         for result, weight in _results(function, tables).items():
             is_roll = isinstance(result, Die | Distribution)
-            mixer.add(Tally(dict(exactly(result)._weighted())) if is_roll else result, weight)
-        return Tally.of(mixer.mixed()).weights
+            mixer.add(Outcomes(dict(exactly(result)._weighted())) if is_roll else result, weight)
+        return Outcomes.of(mixer.mixed()).weights
 
     found = list(map(exactly, rolls))
     tables = [dict(each._weighted()) for each in found]

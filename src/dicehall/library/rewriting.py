@@ -8,9 +8,9 @@ from dicehall.dice import DiceError, Parsed
 from dicehall.dice.core.constructs import (
     Computed,
     Define,
+    Identifier,
     Labelled,
     Let,
-    Name,
     Scoped,
     Several,
     Staked,
@@ -69,7 +69,7 @@ class _Rewriter:
         if isinstance(node, Scoped):
             assert isinstance(node.scope, Scope)
             scope, local = node.scope, frozenset()
-        if isinstance(node, Name) and (body := self._written_out(node, scope, local)):
+        if isinstance(node, Identifier) and (body := self._written_out(node, scope, local)):
             return Scoped((body,), scope) if local else body
         if isinstance(node, Define):
             local |= {node.definition.name}
@@ -85,7 +85,7 @@ class _Rewriter:
             raise DiceError(TOO_MANY_NODES)
         return build.add(children)
 
-    def _written_out(self, name: Name, scope: Scope, local: frozenset[str]) -> Node | None:
+    def _written_out(self, name: Identifier, scope: Scope, local: frozenset[str]) -> Node | None:
         if name.name in local or not (body := _body_of(name, scope)):
             return None
         if (key := (name.name, scope)) not in self._bodies:
@@ -102,7 +102,7 @@ class _Doubler(_Rewriter):
         if isinstance(node, Dice) and not node.words:
             return build.repeat(2, node)
         if isinstance(node, (Number, *ARITHMETIC, Labelled, Scoped, Staked, Several)) or (
-            isinstance(node, Name) and _body_of(node, scope)
+            isinstance(node, Identifier) and _body_of(node, scope)
         ):
             return super().visit(node, scope, local)
         rule = Parsed(node, scope=scope).rule
@@ -144,6 +144,6 @@ def _best_of(die: Dice, extra: int) -> Node:
     return Call("max" if extra > 0 else "min", (die,) * (1 + abs(extra)))
 
 
-def _body_of(name: Name, scope: Scope) -> Node | None:
+def _body_of(name: Identifier, scope: Scope) -> Node | None:
     found = scope.find(name.name)
     return found[0].body if found and found[2] is scope and not found[0].parameters else None

@@ -6,7 +6,7 @@ from functools import partial
 
 from dicehall.arena import knocks
 from dicehall.casino.screens.kit.page import FRAME
-from dicehall.casino.screens.kit.toss import Showing
+from dicehall.casino.screens.kit.toss import TossFrame
 from dicehall.casino.screens.tray_film import TossFilm
 from dicehall.sound.speaker import Sound
 from dicehall.tui.arena.tray import TrayView
@@ -36,7 +36,7 @@ class TableTray(TrayView):
         self._shown: object = None
         self._speed = self._heard = self._reached = 0.0
 
-    def follow(self, showing: Showing, aspect: float, speed: float) -> None:
+    def follow(self, showing: TossFrame, aspect: float, speed: float) -> None:
         """`speed` is the page's seconds to a real one, and 0 while it stands still."""
         toss, elapsed, columns = showing
         film, over = self._toss_film, elapsed >= toss.end

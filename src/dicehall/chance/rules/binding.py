@@ -11,15 +11,15 @@ from typing import Any
 from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, paced
 from dicehall.chance.faces import merged
 from dicehall.chance.rules.fold import description, joint
-from dicehall.chance.rules.tally import Mixer, Tally
-from dicehall.chance.rules.unrolled import (
+from dicehall.chance.rules.lazy_pool import (
     EVERY_DIE,
     Binding,
     DiceSource,
+    LazyPool,
     Reading,
     Unread,
-    Unrolled,
 )
+from dicehall.chance.rules.outcomes import Mixer, Outcomes
 from dicehall.dice.core.pools import AnyPool, Pool
 
 # With more readings than this, listing the dice themselves is the cheaper way to all of them.
@@ -30,7 +30,7 @@ _BODY = 5e-7
 Body = Callable[..., Any]
 
 
-class Workshop:
+class OddsCache:
     """What has been worked out so far. Several questions may share one."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Workshop:
         # For results that rest on the readings of pools, and so last only as long as those do.
         self.passing: dict[Hashable, Any] = {}
         self._serials: dict[Hashable, int] = {}
-        self._held: set[Tally] = set()
+        self._held: set[Outcomes] = set()
         self._bytes = 0
         self._depth = 0
 
@@ -48,7 +48,7 @@ class Workshop:
 
     def remember(self, key: Hashable, outcome: Any) -> Any:
         self._bytes += 300
-        if type(outcome) is Tally and outcome not in self._held:
+        if type(outcome) is Outcomes and outcome not in self._held:
             self._held.add(outcome)
             self._bytes += outcome.bytes
         if self._bytes > MAX_BYTES / 2:
@@ -63,10 +63,10 @@ class Workshop:
 
     def bind(self, outcomes: Sequence[Any], body: Body) -> Any:
         """`body` takes a value of each of some independent outcomes."""
-        tallies = [outcome for outcome in outcomes if type(outcome) is Tally]
+        tallies = [outcome for outcome in outcomes if type(outcome) is Outcomes]
         if not tallies:
             return self._with_values(outcomes, body)
-        tallies = list(map(Tally.of, outcomes))
+        tallies = list(map(Outcomes.of, outcomes))
         run = body
         if any(map(_holds_pools, tallies)):
             run = lambda *values: self._with_values(values, body)  # noqa: E731
@@ -81,7 +81,7 @@ class Workshop:
         return mixer.mixed()
 
     def _with_values(self, values: Sequence[Any], body: Body) -> Any:
-        if not any(isinstance(v, Unrolled) and any(s.is_free for s in v.sources) for v in values):
+        if not any(isinstance(v, LazyPool) and any(s.is_free for s in v.sources) for v in values):
             return body(*values)
         self._depth += 1
         binding, passing = Binding(self._depth), self.passing
@@ -96,14 +96,14 @@ class Workshop:
             return source.read(EVERY_DIE) if source.owner is binding else source
 
         def settled(value: Any) -> Any:
-            return value.rebuilt(as_known) if isinstance(value, Unrolled) else value
+            return value.rebuilt(as_known) if isinstance(value, LazyPool) else value
 
         def run() -> Any:
             self.passing = {}
             outcome = body(*map(settled, values)) if is_listing else body(*values)
             # A pool that leaves here is no longer free of what was read from it.
-            if parts and type(outcome) is Tally and _holds_pools(outcome):
-                return Tally(merged((settled(v), w) for v, w in outcome.weights.items()))
+            if parts and type(outcome) is Outcomes and _holds_pools(outcome):
+                return Outcomes(merged((settled(v), w) for v, w in outcome.weights.items()))
             return settled(outcome) if parts else outcome
 
         is_listing = False
@@ -120,7 +120,7 @@ class Workshop:
                 is_listing = True
                 binding.readings = [r for r in binding.readings if _lists_a_source(r)]
 
-    def _joint(self, readings: list[Reading]) -> Tally:
+    def _joint(self, readings: list[Reading]) -> Outcomes:
         key = description(readings)
         return self.known.get(key) or self.remember(key, joint(readings))  # type: ignore[no-any-return]
 
@@ -150,8 +150,8 @@ class _Runs:
         return outcome
 
 
-def _holds_pools(tally: Tally) -> bool:
-    return isinstance(next(iter(tally.weights)), Pool | Unrolled)
+def _holds_pools(tally: Outcomes) -> bool:
+    return isinstance(next(iter(tally.weights)), Pool | LazyPool)
 
 
 def _lists_a_source(reading: Reading) -> bool:
@@ -160,13 +160,13 @@ def _lists_a_source(reading: Reading) -> bool:
 
 def _owned(value: Any, binding: Binding) -> Any:
     """With fresh sources, since the same outcome may be bound again, for other dice."""
-    if not isinstance(value, Unrolled):
+    if not isinstance(value, LazyPool):
         return value
     fresh = {s: DiceSource(s.key, s.cases, binding) for s in value.sources if s.is_free}
     return value.rebuilt(lambda source: fresh.get(source, source))
 
 
-def _combinations(tallies: Sequence[Tally]) -> Iterator[tuple[Sequence[Any], int]]:
+def _combinations(tallies: Sequence[Outcomes]) -> Iterator[tuple[Sequence[Any], int]]:
     size = prod([len(tally.weights) for tally in tallies])
     afford(size * _BODY)
     weights = map(prod, product(*[tally.weights.values() for tally in tallies]))

@@ -12,17 +12,17 @@ from typing import Any
 
 from dicehall.chance.budget import TooCostlyError, afford
 from dicehall.chance.exact import plan_arithmetic
-from dicehall.chance.rules.binding import Workshop
+from dicehall.chance.planners.sums import plan_repeats
+from dicehall.chance.planners.terms import TermPlanner
+from dicehall.chance.rules.binding import OddsCache
+from dicehall.chance.rules.lazy_pool import LazyPool
+from dicehall.chance.rules.outcomes import Mixer, Outcomes
 from dicehall.chance.rules.shaping import TOTAL, Shaper, View
 from dicehall.chance.rules.sources import repeated_pool, term_pool
-from dicehall.chance.rules.tally import Mixer, Tally
-from dicehall.chance.rules.unrolled import Unrolled
-from dicehall.chance.sums import plan_repeats
-from dicehall.chance.terms import TermPlanner
 from dicehall.dice.core.constructs import (
-    Check,
     Compare,
     Computed,
+    Condition,
     Deferred,
     Function,
     If,
@@ -31,8 +31,8 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Operation,
     Repeat,
-    Use,
-    Variable,
+    RollRef,
+    ValueRef,
 )
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ARITHMETIC, ONE, Dice, Node, Product, Sum, walk
@@ -44,13 +44,13 @@ from dicehall.dice.roll.rule_evaluator import (
     Names,
     RuleCompiler,
     RuleLog,
-    approved,
-    called,
-    filled,
+    error_at_call,
+    fill_template,
     repeats,
+    roller_within_limits,
 )
 
-# From the values of the names in reach to a Tally, or to a bare value.
+# From the values of the names in reach to an Outcomes, or to a bare value.
 Computation = Callable[[Names], Any]
 
 
@@ -62,9 +62,9 @@ class _Pending(Value):
 
 
 class Engine:
-    def __init__(self, limits: Limits, workshop: Workshop) -> None:
+    def __init__(self, limits: Limits, cache: OddsCache) -> None:
         self._limits = limits
-        self._workshop = workshop
+        self._workshop = cache
         self._shaper = Shaper()
         self._evaluator = RuleCompiler(limits)
         self._log = RuleLog()
@@ -72,10 +72,10 @@ class Engine:
         self._identities: dict[Function, int] = {}
         self._calling: set[Hashable] = set()
 
-    def tally(self, node: Node, view: View = ()) -> Tally:
+    def tally(self, node: Node, view: View = ()) -> Outcomes:
         """Raises DiceError if the roll can fail, and TooCostlyError if it must be sampled."""
         try:
-            return Tally.of(self._compile(self._shaper.shaped(node, view))({}))
+            return Outcomes.of(self._compile(self._shaper.shaped(node, view))({}))
         except RecursionError:
             raise TooCostlyError from None
 
@@ -86,7 +86,7 @@ class Engine:
                 odds = self._deferred(node)
             elif not facts.rolls_dice:
                 odds = self._certain(node)
-            elif isinstance(node, If | Invoke | Use):
+            elif isinstance(node, If | Invoke | RollRef):
                 odds = self._random(node)
             else:
                 odds = self._remembered(self._random(node), sorted(facts.reads))
@@ -104,14 +104,14 @@ class Engine:
 
     def _remembered(self, odds: Computation, slots: Sequence[int]) -> Computation:
         """Values that a node does not read cannot tell two of its results apart."""
-        workshop = self._workshop
+        cache = self._workshop
 
         def remembered(names: Names) -> Any:
             key = (odds, *[names.get(slot) for slot in slots])
             if _is_passing(key):
                 return odds(names)
-            known = workshop.known
-            return known[key] if key in known else workshop.remember(key, odds(names))
+            known = cache.known
+            return known[key] if key in known else cache.remember(key, odds(names))
 
         return remembered
 
@@ -127,7 +127,7 @@ class Engine:
                 return self._lookup(node)
             case Invoke():
                 return self._invoke(node)
-            case Use():
+            case RollRef():
                 return lambda names: names[node.slot].odds(dict(names[node.slot].names))
             case Repeat():
                 return self._repeat(node, is_total=False)
@@ -148,7 +148,7 @@ class Engine:
     def _by_operands(self, node: Node) -> Computation:
         """The real evaluator's answer for every combination of a node's operands."""
         operands, bind = self._operands(node.children()), self._workshop.bind
-        standing_in = [Variable((), "", place) for place in range(len(node.children()))]
+        standing_in = [ValueRef((), "", place) for place in range(len(node.children()))]
         evaluate = self._certain(node.over(standing_in))
         return lambda names: bind(
             operands(names), lambda *values: evaluate(dict(enumerate(values)))
@@ -159,17 +159,19 @@ class Engine:
 
         def arithmetic(names: Names) -> Any:
             outcomes = operands(names)
-            random = [outcome for outcome in outcomes if type(outcome) is Tally]
+            random = [outcome for outcome in outcomes if type(outcome) is Outcomes]
             if isinstance(node, Sum) and len(random) == 1:
-                shift = sum([outcome for outcome in outcomes if type(outcome) is not Tally])
-                tally = Tally({v + shift: w for v, w in random[0].weights.items()}, random[0].whole)
+                shift = sum([outcome for outcome in outcomes if type(outcome) is not Outcomes])
+                tally = Outcomes(
+                    {v + shift: w for v, w in random[0].weights.items()}, random[0].whole
+                )
             else:
-                tallies = list(map(Tally.of, outcomes))
+                tallies = list(map(Outcomes.of, outcomes))
                 if isinstance(node, Product):
                     for (operator, factor), divisor in zip(node.later(), tallies[1:], strict=True):
                         if operator != "*" and 0 in divisor.weights:
                             raise factor.blamed("this can divide by zero")
-                tally = Tally.run(plan_arithmetic(node, [tally.plan() for tally in tallies]))
+                tally = Outcomes.run(plan_arithmetic(node, [tally.plan() for tally in tallies]))
             evaluator.within_limit(max(map(abs, tally.weights)), node)
             return tally
 
@@ -177,7 +179,7 @@ class Engine:
 
     def _compare(self, node: Compare) -> Computation:
         subject, check = node.operands
-        assert isinstance(check, Check)
+        assert isinstance(check, Condition)
         general = self._by_operands(node)
         if len(check.operands) != 1 or ".." in check.operator or check.operator == "has":
             return general
@@ -185,11 +187,13 @@ class Engine:
 
         def compare(names: Names) -> Any:
             left, right = outcomes = operands(names)
-            if any(type(each) is not Tally for each in outcomes) or str in map(type, left.weights):
+            if any(type(each) is not Outcomes for each in outcomes) or str in map(
+                type, left.weights
+            ):
                 return general(names)
             # Two long rolls meet through their difference, not pair by pair.
-            against = Tally({-value: weight for value, weight in right.weights.items()})
-            return self._workshop.bind([Tally.run(left.plan().plus(against.plan()))], test)
+            against = Outcomes({-value: weight for value, weight in right.weights.items()})
+            return self._workshop.bind([Outcomes.run(left.plan().plus(against.plan()))], test)
 
         return compare
 
@@ -222,7 +226,7 @@ class Engine:
 
         def choose(names: Names) -> Any:
             outcome = test(names)
-            if type(outcome) is not Tally:
+            if type(outcome) is not Outcomes:
                 return (yes if outcome else no)(names)
             mixer, misses = Mixer(), outcome.weights.get(0, 0)
             for branch, weight in ((yes, outcome.whole - misses), (no, misses)):
@@ -240,7 +244,7 @@ class Engine:
             def from_arm(start: int, value: Any) -> Any:
                 for place in [place for place in node.candidates(value) if place >= start]:
                     test = arms[place][0](names)
-                    if type(test) is Tally:
+                    if type(test) is Outcomes:
                         return bind([test], partial(at_arm, place, value))
                     if test(value):
                         return arms[place][1](names)
@@ -258,7 +262,7 @@ class Engine:
         return lambda names: _Pending(odds, tuple([(s, names[s]) for s in slots if s in names]))
 
     def _invoke(self, node: Invoke) -> Computation:
-        function, workshop, shaper = node.function, self._workshop, self._shaper
+        function, cache, shaper = node.function, self._workshop, self._shaper
         slots = [function.slots[place] for place in node.places]
         arguments = self._operands(
             [
@@ -270,15 +274,15 @@ class Engine:
             ]
         )
         if function not in self._identities:
-            self._identities[function] = workshop.serial(_identity(*shaper.origins[function]))
-        identity = workshop.serial((self._identities[function], node.places, self._limits))
+            self._identities[function] = cache.serial(_identity(*shaper.origins[function]))
+        identity = cache.serial((self._identities[function], node.places, self._limits))
 
         def invoke(names: Names) -> Any:
             captured = {slot: names[slot] for slot in function.captures if slot in names}
 
             def given(*values: Any) -> Any:
                 key = (identity, *values, *captured.values())
-                known = workshop.passing if _is_passing(key) else workshop.known
+                known = cache.passing if _is_passing(key) else cache.known
                 if key in known:
                     return known[key]
                 # It may never end, or only be too deep now and then: a sample will tell.
@@ -290,41 +294,41 @@ class Engine:
                         captured | dict(zip(slots, values, strict=True))
                     )
                 except DiceError as error:
-                    raise called(node, error) from None
+                    raise error_at_call(node, error) from None
                 finally:
                     self._calling.remove(key)
                 return (
-                    workshop.remember(key, outcome)
-                    if known is workshop.known
+                    cache.remember(key, outcome)
+                    if known is cache.known
                     else known.setdefault(key, outcome)
                 )
 
-            return workshop.bind(arguments(names), given)
+            return cache.bind(arguments(names), given)
 
         return invoke
 
     def _term(self, node: Dice | Computed) -> Computation:
-        operands, workshop = self._operands(node.children()), self._workshop
+        operands, cache = self._operands(node.children()), self._workshop
 
         def total(quantity: Any, *numbers: int) -> Any:
-            counts = Tally.of(quantity).weights
+            counts = Outcomes.of(quantity).weights
             term = self._approved(node, numbers, min(counts), max(counts))
             key = (term, quantity)
-            if key in workshop.known:
-                return workshop.known[key]
+            if key in cache.known:
+                return cache.known[key]
             planner = TermPlanner(term)
             plan = (
                 planner.computed(quantity.plan())
                 if len(counts) > 1
                 else planner.fixed(+min(counts))
             )
-            tally = Tally.run(plan)
+            tally = Outcomes.run(plan)
             self._evaluator.within_limit(max(map(abs, tally.weights)), node)
-            return workshop.remember(key, tally)
+            return cache.remember(key, tally)
 
         def term(names: Names) -> Any:
             quantity, *numbers = operands(names)
-            return workshop.bind(numbers, lambda *values: total(quantity, *values))
+            return cache.bind(numbers, lambda *values: total(quantity, *values))
 
         return term
 
@@ -337,11 +341,11 @@ class Engine:
         return lambda names: self._workshop.bind(operands(names), pool)
 
     def _approved(self, node: Dice | Computed, numbers: Sequence[int], *quantities: int) -> Dice:
-        term = node if isinstance(node, Dice) else filled(node, list(numbers))
+        term = node if isinstance(node, Dice) else fill_template(node, list(numbers))
         term = term.but(quantity=ONE, label="")
         try:
             for quantity in quantities:
-                if approved(term, +quantity, self._limits)[1] > self._limits.draws:
+                if roller_within_limits(term, +quantity, self._limits)[1] > self._limits.draws:
                     raise self._limits.refusal("draws")
         except DiceError as error:
             raise node.blamed(error) from None
@@ -351,17 +355,17 @@ class Engine:
         count, item = map(self._compile, node.operands)
 
         def repeat(names: Names) -> Any:
-            counts = Tally.of(count(names))
+            counts = Outcomes.of(count(names))
             repeats(node, min(counts.weights), self._limits)
             if not repeats(node, max(counts.weights), self._limits):
                 return 0 if is_total else Pool.of(())
-            one = Tally.of(item(names))
+            one = Outcomes.of(item(names))
             if not is_total:
                 return self._workshop.bind([counts], lambda times: repeated_pool(one, +times))
             if len(counts.weights) == 1:
-                tally = Tally.run(one.plan().repeated(+max(counts.weights)))
+                tally = Outcomes.run(one.plan().repeated(+max(counts.weights)))
             else:
-                tally = Tally.run(plan_repeats(counts.plan(), one.plan()))
+                tally = Outcomes.run(plan_repeats(counts.plan(), one.plan()))
             self._evaluator.within_limit(max(map(abs, tally.weights)), node)
             return tally
 
@@ -374,7 +378,9 @@ class Engine:
             times: dict[Any, int] = {}
             for outcome in operands(names):
                 times[outcome] = times.get(outcome, 0) + 1
-            pools: list[Any] = [repeated_pool(Tally.of(outcome), n) for outcome, n in times.items()]
+            pools: list[Any] = [
+                repeated_pool(Outcomes.of(outcome), n) for outcome, n in times.items()
+            ]
             return reduce(lambda pool, other: pool.joined(other), pools)
 
         return braces
@@ -382,7 +388,7 @@ class Engine:
 
 def _is_passing(values: Sequence[Any]) -> bool:
     for value in values:
-        if isinstance(value, Unrolled):
+        if isinstance(value, LazyPool):
             return True
         if type(value) is _Pending and _is_passing([inner for _, inner in value.names]):
             return True

@@ -12,36 +12,36 @@ from typing import Any
 from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, paced
 from dicehall.chance.faces import merged
 from dicehall.chance.plan import Plan
+from dicehall.chance.planners.sums import plan_sum
+from dicehall.chance.planners.windows import plan_window
 from dicehall.chance.rules import series
-from dicehall.chance.rules.streams import DRY, Collector, Counts, collector_of, stream_of
-from dicehall.chance.rules.tally import Mixer, Tally
-from dicehall.chance.rules.unrolled import (
+from dicehall.chance.rules.lazy_pool import (
     Best,
     DiceSource,
     Joined,
     Known,
+    LazyPool,
     LikeDice,
     Lowest,
     Reading,
     Selected,
-    Unrolled,
 )
-from dicehall.chance.sums import plan_sum
-from dicehall.chance.windows import plan_window
-from dicehall.dice.core.pools import Only, Ranked, Test
+from dicehall.chance.rules.outcomes import Mixer, Outcomes
+from dicehall.chance.rules.streams import DRY, Collector, Counts, collector_of, stream_of
+from dicehall.dice.core.pools import Only, Predicate, Ranked
 
 # The most bits that the sums of one state are packed into.
 _MOST_PACKED_BITS = 400_000
 _BYTES_PER_STATE = 400
 
-Places = dict[Unrolled, range]
+Places = dict[LazyPool, range]
 
 
 def description(readings: Sequence[Reading]) -> tuple[Any, ...]:
     """Equal for two lists of readings that have the same joint odds."""
     sources: dict[DiceSource, int] = {}
 
-    def described(pool: Unrolled) -> tuple[Any, ...]:
+    def described(pool: LazyPool) -> tuple[Any, ...]:
         if isinstance(pool, DiceSource):
             return sources.setdefault(pool, len(sources)), pool.key
         own = pool.pool if isinstance(pool, Known) else getattr(pool, "selection", type(pool))
@@ -50,7 +50,7 @@ def description(readings: Sequence[Reading]) -> tuple[Any, ...]:
     return tuple([(described(each.pool), type(each.reader), each.reader) for each in readings])
 
 
-def joint(readings: Sequence[Reading]) -> Tally:
+def joint(readings: Sequence[Reading]) -> Outcomes:
     """The weights of each tuple of values that the readings can have together."""
     leaves = list(dict.fromkeys(leaf for reading in readings for leaf in _leaves(reading.pool)))
     choices = [leaf.cases() if isinstance(leaf, DiceSource) else _known(leaf) for leaf in leaves]
@@ -68,10 +68,10 @@ def joint(readings: Sequence[Reading]) -> Tally:
         if (held := held + tally.bytes) > MAX_BYTES / 3:
             raise TooCostlyError
         mixer.add(tally, prod(weight for weight, _ in cases))
-    return Tally.of(mixer.mixed())
+    return Outcomes.of(mixer.mixed())
 
 
-def _leaves(pool: Unrolled) -> Iterator[Unrolled]:
+def _leaves(pool: LazyPool) -> Iterator[LazyPool]:
     if not pool.parts:
         yield pool
     for part in pool.parts:
@@ -82,11 +82,11 @@ def _known(leaf: Any) -> list[tuple[int, list[LikeDice]]]:
     return [(1, [LikeDice({value: 1}, dice) for value, dice in Counter(leaf.pool.values).items()])]
 
 
-def _scorer(reader: Test | None) -> Callable[[Any], int]:
+def _scorer(reader: Predicate | None) -> Callable[[Any], int]:
     return (lambda value: value) if reader is None else lambda value: +reader(value)
 
 
-def _passes(pool: Unrolled, group: int, value: Any, places: Places) -> int | None:
+def _passes(pool: LazyPool, group: int, value: Any, places: Places) -> int | None:
     """How many times one die of a group is in a pool; None if that depends on other dice."""
     if not pool.parts:
         return int(group in places[pool])
@@ -100,7 +100,7 @@ def _passes(pool: Unrolled, group: int, value: Any, places: Places) -> int | Non
     return None
 
 
-def _by_series(readings: Sequence[Reading], groups: list[LikeDice]) -> Tally | None:
+def _by_series(readings: Sequence[Reading], groups: list[LikeDice]) -> Outcomes | None:
     """For one choice of set or run from like dice, whether its size is read, its dice or both."""
     readers = [
         r.reader for r in readings if isinstance(r.reader, Best) and isinstance(r.pool, DiceSource)
@@ -112,7 +112,9 @@ def _by_series(readings: Sequence[Reading], groups: list[LikeDice]) -> Tally | N
     return series.best_tally(readers, groups[0])
 
 
-def _by_powers(readings: Sequence[Reading], groups: list[LikeDice], places: Places) -> Tally | None:
+def _by_powers(
+    readings: Sequence[Reading], groups: list[LikeDice], places: Places
+) -> Outcomes | None:
     """Readings that add up die by die share one exponent, with a stride for each."""
     if any(isinstance(r.reader, Best | Lowest) for r in readings) or any(
         g.is_distinct for g in groups
@@ -140,8 +142,8 @@ def _by_powers(readings: Sequence[Reading], groups: list[LikeDice], places: Plac
         plan_sum(merged((exponents[v], weight) for v, weight in group.faces.items()), group.dice)
         for exponents, group in zip(packed, groups, strict=True)
     ]
-    sums = Tally.run(reduce(Plan.plus, plans, Plan.known({0: 1})))
-    return Tally(
+    sums = Outcomes.run(reduce(Plan.plus, plans, Plan.known({0: 1})))
+    return Outcomes(
         {
             tuple([exponent // stride % span + low for stride, span, low in fields]): weight
             for exponent, weight in sums.weights.items()
@@ -149,7 +151,7 @@ def _by_powers(readings: Sequence[Reading], groups: list[LikeDice], places: Plac
     )
 
 
-def _one_window(reading: Reading, group: LikeDice) -> Tally | None:
+def _one_window(reading: Reading, group: LikeDice) -> Outcomes | None:
     """The sum of some ranks of like dice, for which a plain keep has faster ways."""
     pool = reading.pool
     if not (isinstance(pool, Selected) and isinstance(pool.selection, Ranked) and group.dice):
@@ -158,7 +160,7 @@ def _one_window(reading: Reading, group: LikeDice) -> Tally | None:
         return None
     ranks = pool.selection.keep.ranks(group.dice)
     plan = plan_window(group.faces, _scorer(reading.reader), group.dice, *ranks)  # type: ignore[arg-type]
-    return Tally({(total,): weight for total, weight in Tally.run(plan).weights.items()})
+    return Outcomes({(total,): weight for total, weight in Outcomes.run(plan).weights.items()})
 
 
 class _Fold:
@@ -205,7 +207,7 @@ class _Fold:
             following.append((flow, seen))
         return tuple(following), exponent * self.width
 
-    def run(self) -> Tally:
+    def run(self) -> Outcomes:
         groups = self.groups
         start = tuple(
             (stream.start, reader.start if isinstance(reader, Collector) else 0)
@@ -262,7 +264,7 @@ class _Fold:
             for left, weight in lefts.items()
         )
 
-    def _unpacked(self, finished: dict[Any, int]) -> Tally:
+    def _unpacked(self, finished: dict[Any, int]) -> Outcomes:
         size, weights = self.width // 8, {}
         for seen, packed in finished.items():
             afford()
@@ -276,7 +278,7 @@ class _Fold:
                         for reader, value in zip(self.readers, seen, strict=True)
                     ]
                     weights[tuple(values)] = weight
-        return Tally(weights)
+        return Outcomes(weights)
 
 
 def _ways_to_fall(group: LikeDice, weight: int, dice: int) -> int:

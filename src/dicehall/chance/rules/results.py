@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from dicehall.chance.faces import merged
 from dicehall.chance.odds import Odds, RolledStake
-from dicehall.chance.rules.binding import Workshop
+from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.engine import Engine
 from dicehall.chance.rules.shaping import View
 from dicehall.chance.weights import Weights
 from dicehall.dice import DiceError, Parsed, evaluate
-from dicehall.dice.core.constructs import Check, Compare, Computed, Let, Several, Staked, Words
+from dicehall.dice.core.constructs import Compare, Computed, Condition, Let, Several, Staked, Words
 from dicehall.dice.core.kinds import NUMBER, TRUTH, WORDS, Kind
 from dicehall.dice.core.nodes import Dice, Node, Stake, walk
 from dicehall.dice.core.ranges import Range
@@ -36,12 +36,12 @@ _MOST_TEMPLATES = 50
 Wrap = Callable[[Node], Node]
 
 
-def rule_answer(parsed: Parsed, rule: RuleProgram, workshop: Workshop | None) -> Answer:
+def rule_answer(parsed: Parsed, rule: RuleProgram, cache: OddsCache | None) -> Answer:
     # The limits on a whole roll are seen only by rolling it.
     evaluate(parsed, Random(0))
-    workshop = workshop or Workshop()
-    workshop.tidy()
-    engine, found = Engine(parsed.limits, workshop), {}
+    cache = cache or OddsCache()
+    cache.tidy()
+    engine, found = Engine(parsed.limits, cache), {}
 
     def odds_of(node: Node, kind: Kind, view: View = ()) -> FieldOdds:
         if isinstance(kind, tuple):
@@ -56,7 +56,7 @@ def rule_answer(parsed: Parsed, rule: RuleProgram, workshop: Workshop | None) ->
         )
         if len(targets.weights) == 1:
             return odds.but(stake=Stake(node.goal, +next(iter(targets.weights))))
-        check = Check((target,), ">=" if node.goal == "over" else "<=")
+        check = Condition((target,), ">=" if node.goal == "over" else "<=")
         made = engine.tally(within(Compare((roll, check))))
         return odds.but(stake=RolledStake(node.goal, Fraction(made.weights.get(1, 0), made.whole)))
 

@@ -13,16 +13,16 @@ from flint import fmpz_poly
 
 from dicehall.chance.budget import afford, paced
 from dicehall.chance.faces import merged
+from dicehall.chance.rules.lazy_pool import Best, LikeDice
+from dicehall.chance.rules.outcomes import Outcomes
 from dicehall.chance.rules.streams import collector_of
-from dicehall.chance.rules.tally import Tally
-from dicehall.chance.rules.unrolled import Best, LikeDice
 from dicehall.dice.core.pools import Matched, Pool
 
 # Past this the series' coefficients cost more than the fold's states.
 MOST_DICE = 300
 
 
-def best_tally(readers: list[Best], group: LikeDice) -> Tally:
+def best_tally(readers: list[Best], group: LikeDice) -> Outcomes:
     """The readers share one selection."""
     series, selection = _Series(group), readers[0].selection
     only_size = all(reader.is_size for reader in readers)
@@ -35,7 +35,7 @@ def best_tally(readers: list[Best], group: LikeDice) -> Tally:
     def read(dice: Any, reader: Best) -> Any:
         return len(dice) if reader.is_size and isinstance(dice, Pool) else dice
 
-    return Tally(merged((tuple(read(dice, r) for r in readers), w) for dice, w in found if w))
+    return Outcomes(merged((tuple(read(dice, r) for r in readers), w) for dice, w in found if w))
 
 
 class _Series:

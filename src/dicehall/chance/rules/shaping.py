@@ -23,8 +23,8 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Operation,
     Repeat,
-    Use,
-    Variable,
+    RollRef,
+    ValueRef,
 )
 from dicehall.dice.core.kinds import operation, result_places
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Sum, walk
@@ -55,7 +55,7 @@ class Shaper:
         if id(node) not in self._facts:
             parts = [self.facts(child) for child in node.children()]
             reads = frozenset(_own_reads(node)).union(*[part.reads for part in parts])
-            rolls = isinstance(node, Dice | Computed | Use) or any(p.rolls_dice for p in parts)
+            rolls = isinstance(node, Dice | Computed | RollRef) or any(p.rolls_dice for p in parts)
             if isinstance(node, Let):
                 reads = parts[0].reads | (parts[1].reads - {node.slot})
             elif isinstance(node, Invoke | Deferred):
@@ -100,7 +100,7 @@ class Shaper:
         if slot not in self.facts(node).reads:
             return True
         match node:
-            case Operation(function="total", operands=(Variable(),)):
+            case Operation(function="total", operands=(ValueRef(),)):
                 return True
         own = slot in _own_reads(node)
         return not own and all([self.is_only_totalled(slot, child) for child in node.children()])  # noqa: C419
@@ -130,7 +130,7 @@ class Shaper:
         slot, children = let.slot, list(node.children())
         if slot not in self.facts(node).reads:
             return node
-        if isinstance(node, Variable):
+        if isinstance(node, ValueRef):
             return value
         self._sinkings += 1
         users = [place for place, child in enumerate(children) if slot in self.facts(child).reads]
@@ -161,7 +161,7 @@ class Shaper:
 
     def _always_reads(self, slot: int, node: Node) -> bool:
         children = node.children()
-        if slot not in self.facts(node).reads or isinstance(node, Variable):
+        if slot not in self.facts(node).reads or isinstance(node, ValueRef):
             return slot in self.facts(node).reads
         if isinstance(node, If | Lookup):
             results = [children[place] for place in result_places(node)]
@@ -173,7 +173,7 @@ class Shaper:
 
 
 def _own_reads(node: Node) -> Iterator[int]:
-    if isinstance(node, Variable | Use):
+    if isinstance(node, ValueRef | RollRef):
         yield node.slot
     elif isinstance(node, Invoke):
         yield from node.function.captures
@@ -195,4 +195,4 @@ def _is_safe(node: Node) -> bool:
             return is_fixed or node.function in _SAFE_FUNCTIONS
         case Lookup():
             return node.arms()[-1][0].operator == "else"
-    return not isinstance(node, Computed | Repeat | Invoke | Use)
+    return not isinstance(node, Computed | Repeat | Invoke | RollRef)

@@ -5,29 +5,29 @@ from __future__ import annotations
 from math import prod
 
 from dicehall.chance.budget import TooCostlyError, afford
-from dicehall.chance.compositions import compositions
-from dicehall.chance.distinct import distinct_sets, is_even
 from dicehall.chance.faces import FaceWeights, merged
-from dicehall.chance.recipe import Recipe
-from dicehall.chance.rules.tally import Tally
-from dicehall.chance.rules.unrolled import Case, DiceSource, LikeDice
-from dicehall.chance.staged import StagedTerm
-from dicehall.chance.terms import plan_compounded
+from dicehall.chance.planners.compositions import compositions
+from dicehall.chance.planners.distinct import distinct_sets, is_even
+from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.planners.staged import StagedTerm
+from dicehall.chance.planners.terms import plan_compounded
+from dicehall.chance.rules.lazy_pool import Case, DiceSource, LikeDice
+from dicehall.chance.rules.outcomes import Outcomes
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.pools import AnyPool, Ranked
 from dicehall.dice.core.steps import Keep
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
 
 
 def term_pool(term: Dice, dice: int) -> AnyPool:
-    if rules_of(term).is_staged:
+    if summary_of(term).is_staged:
         return DiceSource((term, dice), lambda: _staged_cases(term, dice))
     source = DiceSource((term, dice), lambda: _cases(term, dice))
     keep = term.step(Keep)
     return source.select(Ranked(keep)) if keep else source
 
 
-def repeated_pool(item: Tally, times: int) -> DiceSource:
+def repeated_pool(item: Outcomes, times: int) -> DiceSource:
     return DiceSource((item, times), lambda: [(1, [LikeDice(item.weights, times)])])
 
 
@@ -55,7 +55,7 @@ def _cases(term: Dice, dice: int) -> list[Case]:
     if not explode or not dice:
         return [(1, [LikeDice(named(faces), dice)])]
     if explode.merges:
-        return [(1, [LikeDice(Tally.run(plan_compounded(recipe, explode)).weights, dice)])]
+        return [(1, [LikeDice(Outcomes.run(plan_compounded(recipe, explode)).weights, dice)])]
     kinds, listed = compositions(recipe, explode, dice)
     whole, longest = sum(faces.values()), dice + explode.most_extra(dice)
     weights, cases = [sum(kind.values()) for kind in kinds], []

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from dicehall.chance.rules.unrolled import (
+from dicehall.chance.rules.lazy_pool import (
     Best,
     DiceSource,
     Joined,
     Known,
+    LazyPool,
     Lowest,
     Selected,
-    Unrolled,
 )
 from dicehall.dice.core.points import BEYOND
 from dicehall.dice.core.pools import Matched, Only, Pool, Ranked, Sets
@@ -39,7 +39,7 @@ class Collector(NamedTuple):
     finish: Callable[[Any], Any]
 
 
-def stream_of(pool: Unrolled, groups: dict[Unrolled, range], sizes: Sequence[int]) -> Stream:
+def stream_of(pool: LazyPool, groups: dict[LazyPool, range], sizes: Sequence[int]) -> Stream:
     """`groups` has the places of each source's groups, and `sizes` the dice in each group."""
     if isinstance(pool, DiceSource | Known):
         own = slice(groups[pool].start, groups[pool].stop)

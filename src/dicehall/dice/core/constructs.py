@@ -78,7 +78,7 @@ class Words(Construct):
         return f'"{_woven([quoted(piece)[1:-1] for piece in self.pieces], inner)}"'
 
 
-class Check(Construct):
+class Condition(Construct):
     """The right side of a comparison, which can be put to one value or to each die of a pool.
 
     `operator` is a comparison, "has", "else", or a range with its ends: "a..b", "a.." or "..b".
@@ -100,7 +100,7 @@ class Check(Construct):
 
 
 class Compare(Construct):
-    """A value and a Check."""
+    """A value and a Condition."""
 
     is_loose = is_comparison = True
 
@@ -130,11 +130,11 @@ class If(Construct):
 
 
 class Lookup(Construct):
-    """The subject, and then a Check and a result for each arm."""
+    """The subject, and then a Condition and a result for each arm."""
 
-    def arms(self) -> list[tuple[Check, Node]]:
+    def arms(self) -> list[tuple[Condition, Node]]:
         pairs = zip(self.operands[1::2], self.operands[2::2], strict=True)
-        return [(check, result) for check, result in pairs if isinstance(check, Check)]
+        return [(check, result) for check, result in pairs if isinstance(check, Condition)]
 
     def candidates(self, value: object) -> list[int]:
         """The places of the arms that `value` may fit, which spares a long table a search."""
@@ -184,12 +184,12 @@ class Operation(Construct):
                 f"{'f' if function == 'csf' and check is operands[-1] else 'cs'}"
                 f"{check.operator.replace('==', '=')}{_modifier_number(check.operands[0], write)}"
                 for check in operands[1:]
-                if isinstance(check, Check)
+                if isinstance(check, Condition)
             )
         texts = [write(operand, bare=isinstance(operand, Compare)) for operand in operands]
         if function == "{}":
             return f"{{{', '.join(texts)}}}"
-        between = " " if isinstance(operands[-1], Check) else ", "
+        between = " " if isinstance(operands[-1], Condition) else ", "
         return f"{function}({between.join(texts)})"
 
 
@@ -209,7 +209,7 @@ class Field(Construct):
         return f"{write(self.operands[0], alone=True)}.{self.name}"
 
 
-class Name(Construct):
+class Identifier(Construct):
     """A name, or a call. `keywords` has the parameter that each argument names, or ''."""
 
     name: str
@@ -321,7 +321,7 @@ class Function:
         self.captures = captures
 
 
-class Variable(Construct):
+class ValueRef(Construct):
     name: str
     slot: int
 
@@ -344,13 +344,13 @@ class Invoke(Construct):
 
 
 class Deferred(Construct):
-    """The argument for a `roll` parameter, which rolls only at a Use."""
+    """The argument for a `roll` parameter, which rolls only at a RollRef."""
 
     def rolls_dice(self) -> bool:
         return False
 
 
-class Use(Construct):
+class RollRef(Construct):
     name: str
     slot: int
 

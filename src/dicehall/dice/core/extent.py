@@ -8,7 +8,7 @@ from dicehall.dice.core.limits import MAX_NODES, TOO_MANY_NODES, USUAL, Limits
 from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum
 from dicehall.dice.core.ranges import Range, call_range
 from dicehall.dice.core.term_range import die_range, term_range
-from dicehall.dice.core.term_rules import TermRules, rules_of
+from dicehall.dice.core.term_summary import TermSummary, summary_of
 from dicehall.dice.errors import DiceError
 
 
@@ -132,20 +132,22 @@ class Measurer:
                 f"the number of dice can be as low as {known.low}; "
                 "max(0, ...) keeps it from going below zero"
             )
-        own = _term_extent(rules_of(dice), known.low, known.high, known.tight, self.limits)
+        own = _term_extent(summary_of(dice), known.low, known.high, known.tight, self.limits)
         extent.include(own)
         self.check_work(extent, dice)
         return quantity and own.range
 
 
 @lru_cache(maxsize=512)
-def _term_extent(rules: TermRules, fewest: int, most: int, tight: bool, limits: Limits) -> Extent:
+def _term_extent(
+    summary: TermSummary, fewest: int, most: int, tight: bool, limits: Limits
+) -> Extent:
     extent = Extent()
-    extent.expected_dice, extent.draws = rules.work(most, limits)
+    extent.expected_dice, extent.draws = summary.work(most, limits)
     extent.dice, extent.nodes = most, 0
-    extent.wild = bool(rules.explode and rules.explode.wild)
-    extent.range = term_range(rules, Range(fewest, most, tight))
-    Measurer(limits).check(die_range(rules))
+    extent.wild = bool(summary.explode and summary.explode.wild)
+    extent.range = term_range(summary, Range(fewest, most, tight))
+    Measurer(limits).check(die_range(summary))
     return extent
 
 

@@ -44,8 +44,8 @@ class _Placed:
     source: Source | None = None
     # What measuring it found, kept so that a large tree is not measured again as it grows.
     extent: Any = None
-    # A term's TermRules.
-    rules: Any = None
+    # A term's TermSummary.
+    summary: Any = None
 
 
 class Node(_Placed, Value):

@@ -12,11 +12,11 @@ from dicehall.dice.core.pools import (
     Matched,
     Only,
     Pool,
+    Predicate,
     Ranked,
     Scoring,
     Sets,
     Straight,
-    Test,
 )
 from dicehall.dice.core.steps import Keep
 from dicehall.dice.errors import DiceError
@@ -46,7 +46,7 @@ def _remainder(left: int, right: int) -> int:
     return left % right
 
 
-def _count(pool: AnyPool, test: Test = ANY_DIE) -> int:
+def _count(pool: AnyPool, test: Predicate = ANY_DIE) -> int:
     return pool.tally(test)
 
 
@@ -67,7 +67,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{rule: partial(_keep, rule) for rule in ("kh", "kl", "dh", "dl")},
     "cs": lambda pool, *tests: pool.tally(Scoring(tests, ())),
     "csf": lambda pool, *tests: pool.tally(Scoring(tests[:-1], tests[-1:])),
-    # From one kind to another, where the checker finds a need. The odds may hold a total already.
+    # From one kind to another, where the resolver finds a need. The odds may hold a total already.
     "total": lambda pool: pool if isinstance(pool, int) else pool.total(),
     "said": lambda pool: ", ".join(filter(None, reversed(pool.shown()))),
     "one": lambda words: Pool.of([words]),

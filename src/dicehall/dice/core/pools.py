@@ -13,14 +13,14 @@ from dicehall.dice.core.steps import Keep
 from dicehall.dice.core.value import Value
 
 
-class Test(Value):
+class Predicate(Value):
     """Says how many times a die counts."""
 
     def __call__(self, value: Any) -> int:
         return 1
 
 
-class Within(Test):
+class Within(Predicate):
     """From `start` up to but not including `stop`."""
 
     start: int
@@ -30,7 +30,7 @@ class Within(Test):
         return self.start <= value < self.stop
 
 
-class Equal(Test):
+class Equal(Predicate):
     wanted: int | str
     holds: bool = True
 
@@ -38,27 +38,27 @@ class Equal(Test):
         return (value == self.wanted) == self.holds
 
 
-class Has(Test):
+class Has(Predicate):
     word: str
 
     def __call__(self, value: str) -> int:
         return _occurrences(self.word, value)
 
 
-class Scoring(Test):
-    successes: tuple[Test, ...]
-    failures: tuple[Test, ...]
+class Scoring(Predicate):
+    successes: tuple[Predicate, ...]
+    failures: tuple[Predicate, ...]
 
     def __call__(self, value: int) -> int:
         return any(t(value) for t in self.successes) - any(t(value) for t in self.failures)
 
 
-ANY_DIE = Test()
+ANY_DIE = Predicate()
 
 
 @lru_cache(maxsize=1024)
-def test_for(operator: str, *operands: Any) -> Test:
-    """The Test of a Check whose operands have these values."""
+def test_for(operator: str, *operands: Any) -> Predicate:
+    """The Predicate of a Condition whose operands have these values."""
     if operator in ("==", "!="):
         return Equal(operands[0], operator == "==")
     if operator in ("has", "else"):
@@ -82,7 +82,7 @@ class Selection(Value):
 
 
 class Only(Selection):
-    test: Test
+    test: Predicate
 
     def pick(self, values: Sequence[Any]) -> Iterable[int]:
         return [place for place, value in enumerate(values) if self.test(value)]
@@ -127,7 +127,7 @@ class AnyPool(Protocol):
         """How many dice an answer has to look at."""
 
     def total(self) -> int: ...
-    def tally(self, test: Test) -> int: ...
+    def tally(self, test: Predicate) -> int: ...
     def select(self, selection: Selection) -> AnyPool: ...
     def joined(self, other: AnyPool) -> AnyPool: ...
     def without(self, other: AnyPool) -> AnyPool: ...
@@ -166,7 +166,7 @@ class Pool:
     def total(self) -> int:
         return sum(self.values)
 
-    def tally(self, test: Test) -> int:
+    def tally(self, test: Predicate) -> int:
         return len(self.values) if test is ANY_DIE else sum(map(test, self.values))
 
     def select(self, selection: Selection) -> Pool:

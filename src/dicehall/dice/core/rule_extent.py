@@ -8,9 +8,9 @@ from math import prod
 from operator import or_
 
 from dicehall.dice.core.constructs import (
-    Check,
     Compare,
     Computed,
+    Condition,
     Deferred,
     If,
     Labelled,
@@ -27,7 +27,7 @@ from dicehall.dice.core.nodes import Dice, Negate, Node, Number, Product, Sum
 from dicehall.dice.core.pools import test_for
 from dicehall.dice.core.ranges import OPERATIONS, PoolRange, Range
 from dicehall.dice.core.steps import Keep
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
 from dicehall.dice.errors import DiceError
 
 # How many values, or fillings of a term, are worth listing one by one.
@@ -46,7 +46,7 @@ class RuleMeasurer(Measurer):
     def measure(self, node: Node) -> Extent:
         extent = super().measure(node)
         self._ranges[id(node)] = extent.range
-        # The checker has limited the size, and a rule file may hold a large table.
+        # The resolver has limited the size, and a rule file may hold a large table.
         extent.nodes = 1
         return extent
 
@@ -143,7 +143,7 @@ class RuleMeasurer(Measurer):
             raise DiceError("the number of dice to keep or drop cannot be negative")
         if function == "dice" and isinstance(first, Dice):
             if quantity := self._ranges[id(first.quantity)]:
-                result = rules_of(first).pool_range(quantity)
+                result = summary_of(first).pool_range(quantity)
         elif function == "{}" and len(known := [span for span in spans if span]) == len(spans):
             result = PoolRange(Range(len(known), len(known)), reduce(or_, known))
         elif function == "pool" and len(parts := [part for part in pools if part]) == len(pools):
@@ -159,7 +159,7 @@ class RuleMeasurer(Measurer):
         elif function == "count" and len(spans) == 1:
             return pool.size
         elif function in ("count", "cs", "csf"):
-            is_words = any(isinstance(n, Check) and n.operator == "has" for n in node.operands)
+            is_words = any(isinstance(n, Condition) and n.operator == "has" for n in node.operands)
             return (
                 None
                 if is_words
@@ -195,11 +195,11 @@ class RuleMeasurer(Measurer):
         if isinstance(node, Number):
             return {node.value}
         if isinstance(node, Dice) and isinstance(node.quantity, Number) and not node.words:
-            rules, dice = rules_of(node), node.quantity.value
-            if rules.explode or rules.unique or rules.is_staged or len(node.faces) > _FEW:
+            summary, dice = summary_of(node), node.quantity.value
+            if summary.explode or summary.unique or summary.is_staged or len(node.faces) > _FEW:
                 return None
-            each = {rules.score(v) for low, high, _ in rules.runs for v in range(low, high + 1)}
-            start, stop = rules.ranks(dice)
+            each = {summary.score(v) for low, high, _ in summary.runs for v in range(low, high + 1)}
+            start, stop = summary.ranks(dice)
             return _combined([each] * (stop - start), ["+"] * (stop - start))
         if not isinstance(node, Sum | Negate | Product):
             return None

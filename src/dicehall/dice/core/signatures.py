@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dicehall.dice.core import kinds
-from dicehall.dice.core.constructs import Check, Definition, Name
+from dicehall.dice.core.constructs import Condition, Definition, Identifier
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.errors import DiceError
@@ -53,7 +53,7 @@ def check_operation(
     letters += letters[-1] * given
     fits = len(takes.rstrip("*")) - 2 * (takes[-1] == "?") <= given <= most
     if not fits or any(
-        (letter == "t") != isinstance(node, Check)
+        (letter == "t") != isinstance(node, Condition)
         for letter, (node, _) in zip(letters, arguments, strict=False)
     ):
         raise DiceError(f"{function} is written {usage}")
@@ -74,7 +74,7 @@ def check_operation(
     return tuple(operands), gives or shared
 
 
-def check_test(test: Check, subject: Kind, operands: list[Kind]) -> None:
+def check_test(test: Condition, subject: Kind, operands: list[Kind]) -> None:
     """Whether `test` can be put to a value of the kind `subject`."""
     found = [kind for kind in (subject, *operands) if kind is not PENDING]
     for kind in found:
@@ -89,7 +89,7 @@ def check_test(test: Check, subject: Kind, operands: list[Kind]) -> None:
         raise test.blamed("words have no order; compare them with ==, != or has")
 
 
-def arguments_by_place(call: Name, definition: Definition) -> dict[int, Node]:
+def arguments_by_place(call: Identifier, definition: Definition) -> dict[int, Node]:
     """Each argument under the index of its parameter, in the order written."""
     names = [parameter.name for parameter in definition.parameters]
     usage = f"{definition.name}({', '.join(names)})"

@@ -8,28 +8,28 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from dicehall.dice.core import steps
-from dicehall.dice.core.hand import Hand, Thrown
 from dicehall.dice.core.points import Point
 from dicehall.dice.core.ranges import PoolRange, Range
 from dicehall.dice.core.steps import Step
 from dicehall.dice.core.value import Value
+from dicehall.dice.core.working_pool import Thrown, WorkingPool
 
 MOST_BUDGET = 1000
 EVEN, ODD, ELSE = (Point(word, 0) for word in ("even", "odd", "else"))
 
 
-class Then(Step):
+class StageStep(Step):
     """`~`, which does nothing but end a stage."""
 
     ends_stage = True
 
-    def apply(self, hand: Hand) -> None:
-        hand.on_draw = ()
-        self.work(hand)
-        for die in hand.dice:
+    def apply(self, pool: WorkingPool) -> None:
+        pool.on_draw = ()
+        self.work(pool)
+        for die in pool.dice:
             die.depth = 0
 
-    def work(self, hand: Hand) -> None:
+    def work(self, pool: WorkingPool) -> None:
         pass
 
     def spelling(self) -> str:
@@ -65,14 +65,14 @@ class Picks(Value):
         return _braced(map(_spelled, self.points))
 
 
-class Choose(Then):
+class FilterDice(StageStep):
     """Keeps only the picked dice, or all except them."""
 
     picks: Picks
     keeps: bool
 
-    def work(self, hand: Hand) -> None:
-        dice = hand.kept()
+    def work(self, pool: WorkingPool) -> None:
+        dice = pool.kept()
         picked = set(self.picks.among(dice))
         for die in dice:
             die.kept = (die in picked) == self.keeps
@@ -84,7 +84,7 @@ class Choose(Then):
         return f"{'only' if self.keeps else 'except'}{self.picks}"
 
 
-class _Repeating(Then):
+class _Repeating(StageStep):
     """Acts on the picked dice, and unless `once` picks again. A `budget` limits the new throws."""
 
     picks: Picks
@@ -101,13 +101,13 @@ class _Repeating(Then):
 
 
 class PickedReroll(_Repeating):
-    def work(self, hand: Hand) -> None:
-        dice = hand.kept()
+    def work(self, pool: WorkingPool) -> None:
+        dice = pool.kept()
         left = self.most_draws(len(dice))
         while picked := [die for die in self.picks.among(dice) if not die.held][:left]:
             for die in picked:
                 die.rerolled, die.score = (*die.rerolled, die.face), None
-                die.face = die.bounded = die.value = hand.draw()
+                die.face = die.bounded = die.value = pool.draw()
             left = 0 if self.once else left - len(picked)
             dice = dice if self.picks.has_ranks else picked
 
@@ -119,17 +119,17 @@ class PickedReroll(_Repeating):
 
 
 class PickedExplode(_Repeating):
-    def work(self, hand: Hand) -> None:
-        dice = hand.kept()
+    def work(self, pool: WorkingPool) -> None:
+        dice = pool.kept()
         left, spent = self.most_draws(len(dice)), set[Thrown]()
         while picked := [die for die in self.picks.among(dice) if die not in spent][:left]:
-            places = {die: place for place, die in enumerate(hand.dice)}
+            places = {die: place for place, die in enumerate(pool.dice)}
             for die in picked:
                 die.exploded = True
-                dice.append(hand.add(places[die]))
+                dice.append(pool.add(places[die]))
             spent.update(picked)
             left = 0 if self.once else left - len(picked)
-            hand.capped |= not (left or self.once or self.budget)
+            pool.capped |= not (left or self.once or self.budget)
 
     def bounds(self, pool: PoolRange, die: Range) -> PoolRange:
         most = pool.size.high + self.most_draws(pool.size.high)
@@ -139,7 +139,7 @@ class PickedExplode(_Repeating):
         return self._spelled("!")
 
 
-class Worth(Then):
+class Worth(StageStep):
     """What a die adds, by the first arm that fits it. None stands for minus its face.
 
     Later steps still see its face, and a die that fits no arm is worth what it was.
@@ -154,9 +154,9 @@ class Worth(Then):
                 return -value if worth is None else worth
         return None
 
-    def work(self, hand: Hand) -> None:
+    def work(self, pool: WorkingPool) -> None:
         counts = self.arms[-1][0] == ELSE and all(w in (-1, 0, 1) for _, w in self.arms)
-        for die in hand.kept():
+        for die in pool.kept():
             if (worth := self(die.value)) is not None:
                 die.score, die.worth = worth, None if counts else worth
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from dicehall.dice.core.hand import Hand, Thrown
 from dicehall.dice.core.points import FaceSet, Point
 from dicehall.dice.core.ranges import PoolRange, Range
 from dicehall.dice.core.value import Value, cached
+from dicehall.dice.core.working_pool import Thrown, WorkingPool
 from dicehall.dice.errors import DiceError
 
 TYPE_CHECKING = False
@@ -26,7 +26,7 @@ class Step(Value):
     # Whether no step may be sorted past it, and whether it says what each die adds.
     ends_stage = scores = False
 
-    def apply(self, hand: Hand) -> None:
+    def apply(self, pool: WorkingPool) -> None:
         raise NotImplementedError
 
     def bounds(self, pool: PoolRange, die: Range) -> PoolRange:
@@ -52,12 +52,12 @@ class Step(Value):
 class DieStep(Step):
     """At the head of a term, such steps settle each die as it is drawn."""
 
-    def settle(self, die: Thrown, hand: Hand) -> None:
+    def settle(self, die: Thrown, pool: WorkingPool) -> None:
         raise NotImplementedError
 
-    def apply(self, hand: Hand) -> None:
-        for die in hand.kept():
-            self.settle(die, hand)
+    def apply(self, pool: WorkingPool) -> None:
+        for die in pool.kept():
+            self.settle(die, pool)
 
 
 class Reroll(DieStep):
@@ -68,7 +68,7 @@ class Reroll(DieStep):
     def faces(self) -> tuple[FaceSet, FaceSet]:
         return FaceSet(self.until_clear), FaceSet(self.once)
 
-    def settle(self, die: Thrown, hand: Hand) -> None:
+    def settle(self, die: Thrown, pool: WorkingPool) -> None:
         if die.held:
             return
         until_clear, once = self.faces
@@ -80,7 +80,7 @@ class Reroll(DieStep):
                 if not may_reroll_once or value not in once:
                     break
                 may_reroll_once = False
-            faces.append(value := hand.draw())
+            faces.append(value := pool.draw())
         if len(faces) > 1:
             die.rerolled += tuple(faces[:-1])
             die.score = None
@@ -111,7 +111,7 @@ class Bound(DieStep):
             return self.floor
         return self.ceiling if self.ceiling is not None and value > self.ceiling else value
 
-    def settle(self, die: Thrown, hand: Hand) -> None:
+    def settle(self, die: Thrown, pool: WorkingPool) -> None:
         die.bounded = die.value = self(die.value)
 
     def bounds(self, pool: PoolRange, die: Range) -> PoolRange:
@@ -135,19 +135,19 @@ class Bound(DieStep):
 class Unique(DieStep):
     """Rerolls a die that equals an earlier one. An explosion's extra dice are left alone."""
 
-    def settle(self, die: Thrown, hand: Hand) -> None:
+    def settle(self, die: Thrown, pool: WorkingPool) -> None:
         if die.cause is not None:
             return
-        earlier = hand.on_draw[: hand.on_draw.index(self.settle)]
+        earlier = pool.on_draw[: pool.on_draw.index(self.settle)]
         thrown_out: list[int] = []
-        while die.value in hand.seen:
+        while die.value in pool.seen:
             thrown_out += (*die.rerolled, die.face)
             die.rerolled = ()
-            die.face = die.bounded = die.value = hand.draw()
+            die.face = die.bounded = die.value = pool.draw()
             for settle in earlier:
-                settle(die, hand)
+                settle(die, pool)
         die.rerolled = (*thrown_out, *die.rerolled)
-        hand.seen.add(die.value)
+        pool.seen.add(die.value)
 
     def spelling(self) -> str:
         return "u"
@@ -204,8 +204,8 @@ class Explode(Step):
             return EXPLOSION_CAP * -(-quantity // DICE_PER_CAP)
         return self.depth * (min(quantity, 1) if self.wild == "die" else quantity)
 
-    def apply(self, hand: Hand) -> None:
-        dice, faces, start = hand.dice, self.faces(hand.top), len(hand.dice)
+    def apply(self, pool: WorkingPool) -> None:
+        dice, faces, start = pool.dice, self.faces(pool.top), len(pool.dice)
         if start == 1 and dice[0].value not in faces:
             return
         waiting = [place for place, die in enumerate(dice) if die.kept]
@@ -220,9 +220,9 @@ class Explode(Step):
                 die.exploded = True
                 waiting.append(len(dice))
                 for _ in range(batch):
-                    hand.add(place)
+                    pool.add(place)
                 budget -= batch
-                hand.capped |= self.is_capped and (not budget or die.depth + 1 == self.depth)
+                pool.capped |= self.is_capped and (not budget or die.depth + 1 == self.depth)
         if self.penalty:
             for die in dice[start:]:
                 die.penalty = self.penalty
@@ -285,8 +285,8 @@ class Keep(Step):
             kept.append(wanted[value] >= 0)
         return kept
 
-    def apply(self, hand: Hand) -> None:
-        dice = hand.kept()
+    def apply(self, pool: WorkingPool) -> None:
+        dice = pool.kept()
         for die, kept in zip(dice, self.survivors([die.value for die in dice]), strict=True):
             die.kept = kept
 
@@ -317,8 +317,8 @@ class Count(Step):
         successes, failures = self.faces
         return (value in successes) - (value in failures)
 
-    def apply(self, hand: Hand) -> None:
-        for die in hand.kept():
+    def apply(self, pool: WorkingPool) -> None:
+        for die in pool.kept():
             die.score = self(die.value)
 
     def bounds(self, pool: PoolRange, die: Range) -> PoolRange:
@@ -348,8 +348,8 @@ class Mark(Step):
     matching: int = 0
     matched: tuple[Point, ...] = ()
 
-    def apply(self, hand: Hand) -> None:
-        dice = hand.kept()
+    def apply(self, pool: WorkingPool) -> None:
+        dice = pool.kept()
         crits, fumbles, matched = map(FaceSet, (self.crits, self.fumbles, self.matched))
         equal: dict[int, int] = {}
         for die in dice:
@@ -375,8 +375,8 @@ class Sort(Step):
 
     descending: bool = False
 
-    def apply(self, hand: Hand) -> None:
-        hand.order = -1 if self.descending else 1
+    def apply(self, pool: WorkingPool) -> None:
+        pool.order = -1 if self.descending else 1
 
     def spelling(self) -> str:
         return "sd" if self.descending else "s"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dicehall.dice.core.constructs import Let, Several, Staked, Variable
+from dicehall.dice.core.constructs import Let, Several, Staked, ValueRef
 from dicehall.dice.core.kinds import NUMBER, TRUTH
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.roll.narration import Narrator
@@ -81,7 +81,7 @@ def _told(rolls: list[_Roll], may_retell: bool) -> Iterator[list[Trace]]:
 
 def _read(roll: Trace, lets: tuple[Trace, ...]) -> set[Trace]:
     def slots(trace: Trace) -> set[int]:
-        return {each.node.slot for each in trace.walk() if isinstance(each.node, Variable)}
+        return {each.node.slot for each in trace.walk() if isinstance(each.node, ValueRef)}
 
     wanted, read = slots(roll), set()
     for let in reversed(lets):

@@ -7,9 +7,9 @@ from collections.abc import Collection
 from functools import partial
 from typing import Any
 
-from dicehall.dice.core.hand import Hand, Thrown
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.steps import Bound
+from dicehall.dice.core.working_pool import Thrown, WorkingPool
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.record import Term
@@ -79,17 +79,17 @@ class _Holding(TracedLog):
         if index >= len(self._terms) or self._terms[index].sides != len(roller.dice.faces):
             return roller.roll(self, self.bits, quantity)
         picked = {die for term, die in self._picked if term == index}
-        holding = partial(_HeldHand, self._terms[index], picked, roller.rules.bound)
-        hand = roller.hand(holding, self.bits)
-        subtotal = roller.play(hand, self, quantity)
-        assert isinstance(hand, _HeldHand)
-        for place, die in enumerate(hand.dice):
-            if die in hand.laid_again:
-                self.stayed[len(self) - 1, place] = index, hand.laid_again[die]
+        holding = partial(_HeldPool, self._terms[index], picked, roller.summary.bound)
+        pool = roller.pool(holding, self.bits)
+        subtotal = roller.play(pool, self, quantity)
+        assert isinstance(pool, _HeldPool)
+        for place, die in enumerate(pool.dice):
+            if die in pool.laid_again:
+                self.stayed[len(self) - 1, place] = index, pool.laid_again[die]
         return subtotal
 
 
-class _HeldHand(Hand):
+class _HeldPool(WorkingPool):
     def __init__(self, term: Term, picked: set[int], bound: Bound, *usual: Any) -> None:
         super().__init__(*usual)
         self._term = term

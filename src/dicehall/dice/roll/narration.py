@@ -15,8 +15,8 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Operation,
     Repeat,
-    Use,
-    Variable,
+    RollRef,
+    ValueRef,
     Words,
 )
 from dicehall.dice.core.nodes import ARITHMETIC, Dice, Node
@@ -85,13 +85,13 @@ class Narrator:
             elif isinstance(node, If | Lookup):
                 for child in children[:-1]:
                     self.name(name, child)
-            elif isinstance(node, Invoke | Use) and trace.rolled:
+            elif isinstance(node, Invoke | RollRef) and trace.rolled:
                 for parameter, argument in zip(getattr(node, "names", ()), children, strict=False):
                     self.name(parameter, argument)
-                name = node.name if isinstance(node, Use) else node.function.name
+                name = node.name if isinstance(node, RollRef) else node.function.name
             elif not (isinstance(node, Operation) and node.function in _CONVERSIONS):
-                if isinstance(node, Variable | Invoke):
-                    own = node.name if isinstance(node, Variable) else node.function.name
+                if isinstance(node, ValueRef | Invoke):
+                    own = node.name if isinstance(node, ValueRef) else node.function.name
                     return name, _named(own, value)
                 return name, self._expression(trace)
             trace = children[-1]
@@ -118,7 +118,7 @@ class Narrator:
                 if notation != term.notation:
                     notation = term.notation.partition("d")[0] + notation
                 return _Said(f"{notation}{label} {_SLOT}{trace.last - 1}{_SLOT}")
-            case Use():
+            case RollRef():
                 return _named(node.name, trace.value)
             case Repeat():
                 self.name("", children[0])

@@ -19,10 +19,10 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Operation,
     Repeat,
+    RollRef,
     Several,
     Staked,
-    Use,
-    Variable,
+    ValueRef,
 )
 from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
 from dicehall.dice.core.pools import Member, Pool
@@ -88,11 +88,11 @@ class Provenance:
         match node:
             case Number():
                 return Flow(labels={node.label: node.value} if node.label else {})
-            case Variable():
+            case ValueRef():
                 return setting.names[node.slot]
             case Deferred():
                 return Flow(inner=setting.names)
-            case Use():
+            case RollRef():
                 names = setting.names[node.slot].inner
                 return self._flow(children[0], setting._replace(names=names, name=node.name))
             case Let():

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from dicehall.dice.core.hand import Hand, Thrown
 from dicehall.dice.core.steps import Sort
+from dicehall.dice.core.working_pool import Thrown, WorkingPool
 from dicehall.dice.roll.term_roller import Logged, TermRoller
 
 # The text of a breakdown around its dice. A number stands for the dice of the term at that index.
@@ -82,20 +82,22 @@ def term_of(entry: Logged, multiplier: int = 1) -> Term:
     return _term(roller, subtotal, thrown, multiplier)
 
 
-def _term(roller: TermRoller, subtotal: int, thrown: Sequence[int] | Hand, multiplier: int) -> Term:
-    dice, rules = roller.dice, roller.rules
+def _term(
+    roller: TermRoller, subtotal: int, thrown: Sequence[int] | WorkingPool, multiplier: int
+) -> Term:
+    dice, summary = roller.dice, roller.summary
     wild: Literal["success", "failure", ""] = ""
-    if isinstance(thrown, Hand):
+    if isinstance(thrown, WorkingPool):
         rolled = [_die(die, roller) for die in thrown.dice]
         capped, order = thrown.capped, thrown.order
-        if rules.explode and rules.explode.wild and rolled:
+        if summary.explode and summary.explode.wild and rolled:
             lowest, highest = dice.face_ends
             first = rolled[0].value
             wild = "success" if first == highest else "failure" if first == lowest else ""
     else:
-        ends, count = dice.face_ends, rules.count
+        ends, count = dice.face_ends, summary.count
         if dice.steps:
-            kept = rules.keep.survivors(thrown) if rules.keep else [True] * len(thrown)
+            kept = summary.keep.survivors(thrown) if summary.keep else [True] * len(thrown)
             rolled = [
                 _bare_die(value, is_kept, ends, count(value) if count and is_kept else None)
                 for value, is_kept in zip(thrown, kept, strict=True)
@@ -134,7 +136,7 @@ def _bare_die(value: int, kept: bool, ends: tuple[int, int], score: int | None) 
 
 
 def _die(die: Thrown, roller: TermRoller) -> RolledDie:
-    explode = roller.rules.explode
+    explode = roller.summary.explode
     # A die holds only its face, thrice over, until a step does something to it.
     if len(vars(die)) == 3 and die.value == die.face and not (explode and explode.merges):
         return _bare_die(die.face, True, roller.dice.face_ends, None)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import random
 
-from dicehall.dice.core.hand import Hand
 from dicehall.dice.core.nodes import Stake
 from dicehall.dice.core.value import Value, cached
+from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.term_roller import Log
@@ -131,7 +131,7 @@ class Roll:
         """Whether an explosion reached its cap."""
         if self._account or self._place:
             return any(term.capped for term in self.terms)
-        return any(isinstance(dice, Hand) and dice.capped for _, _, dice in self._log)
+        return any(isinstance(dice, WorkingPool) and dice.capped for _, _, dice in self._log)
 
     def markdown(self, limit: int = 2000) -> str:
         """The breakdown for a chat message, in at most `limit` characters."""

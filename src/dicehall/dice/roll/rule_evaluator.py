@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicehall.dice.core.constructs import (
-    Check,
     Compare,
     Computed,
+    Condition,
     Deferred,
     Field,
     Fields,
@@ -21,16 +21,16 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Operation,
     Repeat,
+    RollRef,
     Several,
     Staked,
-    Use,
-    Variable,
+    ValueRef,
     Words,
 )
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Stake, Sum
 from dicehall.dice.core.operations import FUNCTIONS
-from dicehall.dice.core.pools import Pool, Test, test_for
+from dicehall.dice.core.pools import Pool, Predicate, test_for
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.rule_extent import unmatched
 from dicehall.dice.core.term_range import die_range
@@ -122,7 +122,7 @@ class RuleCompiler(Compiler):
 
         def computed(log: RuleLog, names: Names) -> int:
             quantity, *numbers = [operand(log, names) for operand in operands]
-            dice = filled(node, numbers)
+            dice = fill_template(node, numbers)
             self.spend(log, steps + len(dice.faces) * isinstance(dice.faces, tuple), node)
             return self.throw(log, node, dice, quantity)
 
@@ -130,7 +130,7 @@ class RuleCompiler(Compiler):
 
     def throw(self, log: RuleLog, node: Node, dice: Dice, quantity: int) -> int:
         try:
-            roller, draws = approved(dice, int(quantity), self.limits)
+            roller, draws = roller_within_limits(dice, int(quantity), self.limits)
         except DiceError as error:
             raise node.blamed(error) from None
         log.dice += quantity
@@ -139,7 +139,7 @@ class RuleCompiler(Compiler):
             raise node.blamed(
                 self.limits.refusal("dice" if log.dice > self.limits.dice else "draws")
             )
-        self.spend(log, 10 + len(dice.steps) + len(dice.faces) * roller.rules.unique, node)
+        self.spend(log, 10 + len(dice.steps) + len(dice.faces) * roller.summary.unique, node)
         return self.within_limit(log.throw(roller, int(quantity)), node)
 
     def _operation(self, node: Operation) -> Program:
@@ -186,15 +186,19 @@ class RuleCompiler(Compiler):
     def _labelled(self, node: Labelled) -> Program:
         return self.compile(node.operands[0])
 
-    def _check(self, node: Check) -> Program:
+    def _condition(self, node: Condition) -> Program:
         if test := self._constant_test(node):
             return lambda log, names: test
         operands, operator = self.operands(node), node.operator
         return lambda log, names: test_for(operator, *[each(log, names) for each in operands])
 
-    def _constant_test(self, node: Node) -> Test | None:
+    def _constant_test(self, node: Node) -> Predicate | None:
         numbers = [operand.value for operand in node.children() if isinstance(operand, Number)]
-        if self.takes_shortcuts and isinstance(node, Check) and len(numbers) == len(node.operands):
+        if (
+            self.takes_shortcuts
+            and isinstance(node, Condition)
+            and len(numbers) == len(node.operands)
+        ):
             return test_for(node.operator, *numbers)
         return None
 
@@ -263,7 +267,7 @@ class RuleCompiler(Compiler):
 
         return let
 
-    def _variable(self, node: Variable) -> Program:
+    def _valueref(self, node: ValueRef) -> Program:
         slot = node.slot
         return lambda log, names: names[slot]
 
@@ -271,7 +275,7 @@ class RuleCompiler(Compiler):
         roll, steps = self.compile(node.operands[0]), steps_of(node.operands[0])
         return lambda log, names: (roll, names, steps)
 
-    def _use(self, node: Use) -> Program:
+    def _rollref(self, node: RollRef) -> Program:
         def use(log: RuleLog, names: Names) -> Any:
             roll, its_names, steps = names[node.slot]
             self.spend(log, steps, node)
@@ -300,7 +304,7 @@ class RuleCompiler(Compiler):
                     raise self.limits.refusal("depth")
                 return body(log, own)
             except DiceError as error:
-                raise called(node, error) from None
+                raise error_at_call(node, error) from None
             finally:
                 log.depth -= 1
 
@@ -334,7 +338,7 @@ def _pool_of(term: Program, log: RuleLog, names: Names) -> Pool:
 
 
 @lru_cache(maxsize=512)
-def approved(dice: Dice, quantity: int, limits: Limits) -> tuple[TermRoller, float]:
+def roller_within_limits(dice: Dice, quantity: int, limits: Limits) -> tuple[TermRoller, float]:
     """The roller for this many of a term's dice, and the draws to expect of it."""
     if quantity < 0:
         raise DiceError(
@@ -343,13 +347,13 @@ def approved(dice: Dice, quantity: int, limits: Limits) -> tuple[TermRoller, flo
     roller, printer = TermRoller(dice.but(quantity=Number(quantity))), Printer()
     printer.prefers_python = False
     roller.notation = printer.node(roller.dice.but(label=""))
-    _, draws = roller.rules.work(quantity, limits)
-    if max(map(abs, die_range(roller.rules).ends)) > limits.value:
+    _, draws = roller.summary.work(quantity, limits)
+    if max(map(abs, die_range(roller.summary).ends)) > limits.value:
         raise limits.refusal("value")
     return roller, draws
 
 
-def filled(node: Computed, numbers: list[int]) -> Dice:
+def fill_template(node: Computed, numbers: list[int]) -> Dice:
     try:
         return node.template.fill(tuple(numbers))
     except DiceError as error:
@@ -364,7 +368,7 @@ def repeats(node: Repeat, times: int, limits: Limits) -> int:
     return times
 
 
-def called(node: Invoke, error: DiceError) -> DiceError:
+def error_at_call(node: Invoke, error: DiceError) -> DiceError:
     """A fault inside a built-in game is shown at the call that reached it."""
     if error.position is not None or (node.source and node.source.built_in):
         return error

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dicehall.dice.core.checker import Checker
 from dicehall.dice.core.constructs import Let, Several
 from dicehall.dice.core.kinds import result_of
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node, Stake
+from dicehall.dice.core.resolver import Resolver
 from dicehall.dice.core.rule_extent import RuleMeasurer
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.errors import DiceError
@@ -29,7 +29,7 @@ class RuleProgram:
 
     def __init__(self, tree: Node, scope: Scope | None, limits: Limits) -> None:
         self._limits = limits
-        checker, measurer = Checker(limits), RuleMeasurer(limits)
+        checker, measurer = Resolver(limits), RuleMeasurer(limits)
         with deep_stack():
             try:
                 self.tree = checker.check(tree, scope or GAMES_ONLY)

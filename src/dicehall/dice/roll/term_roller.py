@@ -10,16 +10,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 
-from dicehall.dice.core.hand import Hand
 from dicehall.dice.core.nodes import Dice, Number
 from dicehall.dice.core.steps import Count, Keep, Sort
-from dicehall.dice.core.term_rules import TermRules, rules_of
+from dicehall.dice.core.term_summary import TermSummary, summary_of
 from dicehall.dice.core.value import cached
+from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.syntax.printer import notation
 
 Bits = Callable[[int], int]
 # A term, its subtotal, and its dice: bare values where no step did more than keep or count them.
-Logged = tuple["TermRoller", int, list[int] | Hand]
+Logged = tuple["TermRoller", int, list[int] | WorkingPool]
 # The terms of one roll so far.
 Log = list[Logged]
 
@@ -27,8 +27,8 @@ Log = list[Logged]
 class TermRoller:
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
-        self.rules = rules = rules_of(dice)
-        self._on_draw = [step.settle for step in rules.on_draw]
+        self.summary = summary = summary_of(dice)
+        self._on_draw = [step.settle for step in summary.on_draw]
         self._is_bare = all(isinstance(step, Keep | Count | Sort) for step in dice.steps)
         self._is_summed = not dice.steps
         self._quantity = dice.quantity.value if isinstance(dice.quantity, Number) else 0
@@ -46,16 +46,16 @@ class TermRoller:
         if quantity is None:
             quantity = self._quantity
         if not self._is_bare:
-            return self.play(self.hand(Hand, bits), log, quantity)
+            return self.play(self.pool(WorkingPool, bits), log, quantity)
         kept = values = self.draw(bits, quantity)
         if self._is_summed:
             log.append((self, subtotal := sum(values), values))
             return subtotal
-        rules = self.rules
-        if rules.keep:
-            start, stop = rules.keep.ranks(quantity)
+        summary = self.summary
+        if summary.keep:
+            start, stop = summary.keep.ranks(quantity)
             kept = sorted(values)[start:stop]
-        subtotal = sum(map(rules.count, kept) if rules.count else kept)
+        subtotal = sum(map(summary.count, kept) if summary.count else kept)
         log.append((self, subtotal, values))
         return subtotal
 
@@ -74,16 +74,16 @@ class TermRoller:
 
         return roll_one
 
-    def hand(self, kind: Callable[..., Hand], bits: Bits) -> Hand:
+    def pool(self, kind: Callable[..., WorkingPool], bits: Bits) -> WorkingPool:
         return kind(lambda: self.draw(bits, 1)[0], self.dice.face_ends[1], self._on_draw)
 
-    def play(self, hand: Hand, log: Log, quantity: int) -> int:
+    def play(self, pool: WorkingPool, log: Log, quantity: int) -> int:
         for _ in range(quantity):
-            hand.add()
-        for step in self.rules.later:
-            step.apply(hand)
-        subtotal = hand.subtotal()
-        log.append((self, subtotal, hand))
+            pool.add()
+        for step in self.summary.later:
+            step.apply(pool)
+        subtotal = pool.subtotal()
+        log.append((self, subtotal, pool))
         return subtotal
 
     def draw(self, bits: Bits, quantity: int) -> list[int]:
@@ -97,19 +97,19 @@ class TermRoller:
                 quantity -= 1
         return drawn
 
-    def kept_values(self, dice: list[int] | Hand) -> list[int]:
+    def kept_values(self, dice: list[int] | WorkingPool) -> list[int]:
         """In the order in which they were drawn."""
-        if isinstance(dice, Hand):
+        if isinstance(dice, WorkingPool):
             return [die.value for die in dice.kept()]
-        if not self.rules.keep:
+        if not self.summary.keep:
             return dice
-        return [v for v, kept in zip(dice, self.rules.keep.survivors(dice), strict=True) if kept]
+        return [v for v, kept in zip(dice, self.summary.keep.survivors(dice), strict=True) if kept]
 
 
 def roller_of(dice: Dice) -> TermRoller:
-    return _shared_roller(rules_of(dice))
+    return _shared_roller(summary_of(dice))
 
 
 @lru_cache(maxsize=512)
-def _shared_roller(rules: TermRules) -> TermRoller:
-    return TermRoller(rules.dice)
+def _shared_roller(summary: TermSummary) -> TermRoller:
+    return TermRoller(summary.dice)

@@ -8,7 +8,7 @@ from functools import cache
 from dicehall.dice.core.nodes import ONE, Dice, Negate, Node, Number, Product, walk
 from dicehall.dice.core.points import FaceSet
 from dicehall.dice.core.steps import Count, Explode, Keep, Reroll
-from dicehall.dice.core.term_rules import TermRules, rules_of
+from dicehall.dice.core.term_summary import TermSummary, summary_of
 from dicehall.dice.syntax.printer import notation
 
 # How a dialect's hint ends where it took part of a roll for words.
@@ -54,29 +54,31 @@ def for_term(dice: Dice, written: str, kept_first: bool) -> list[str]:
         step = "explodes" if dice.step(Explode) else "rerolls and bounds"
         hints.append(f"{written} {step} first and keeps afterwards, the same as {notation(dice)}")
     if any(not isinstance(step, Keep) for step in dice.steps):
-        rules = rules_of(dice)
-        hints += _idle_modifiers(dice, rules, written) if rules.runs else []
+        summary = summary_of(dice)
+        hints += _idle_modifiers(dice, summary, written) if summary.runs else []
     return hints
 
 
-def _idle_modifiers(dice: Dice, rules: TermRules, written: str) -> list[str]:
-    def never(faces: FaceSet, die: TermRules) -> bool:
+def _idle_modifiers(dice: Dice, summary: TermSummary, written: str) -> list[str]:
+    def never(faces: FaceSet, die: TermSummary) -> bool:
         return not any(low in faces for low, _, _ in die.runs)
 
-    explode, count = rules.explode, rules.count
-    if explode and never(rules.explodes, rules):
+    explode, count = summary.explode, summary.count
+    if explode and never(summary.explodes, summary):
         point = explode.points[-1] if explode.points else None
         if point is None or point.operator == "=":
             return [f"{written} never explodes: no die can end on that face"]
-        steps = tuple(step.but(points=()) if step is explode else step for step in rules.dice.steps)
+        steps = tuple(
+            step.but(points=()) if step is explode else step for step in summary.dice.steps
+        )
         stake = f"{notation(dice.but(steps=steps))} {point.operator} {point.value}"
         return [f"{written} never explodes; for a stake write {stake}"]
     if reroll := dice.step(Reroll):
         points = reroll.until_clear + reroll.once
-        if never(FaceSet(points), rules_of(Dice(ONE, dice.faces, (Count(points),)))):
+        if never(FaceSet(points), summary_of(Dice(ONE, dice.faces, (Count(points),)))):
             return [f"{written} never rerolls: no face matches"]
     changes_values = explode and (explode.merges or explode.penalty)
-    if count and not changes_values and never(count.faces[0], rules):
+    if count and not changes_values and never(count.faces[0], summary):
         return [f"{written} never counts a success: no face matches"]
     return []
 

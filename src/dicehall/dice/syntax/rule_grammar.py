@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 
 from dicehall.dice.core.constructs import (
-    Check,
     Compare,
+    Condition,
     Define,
     Definition,
     Fields,
@@ -203,7 +203,7 @@ class RuleGrammar(OperandGrammar):
         if operator == "in":
             check = self._range(is_key=False)
         else:
-            check = Check((self.sum(commas_add, round_up),), operator.removeprefix("vs"))
+            check = Condition((self.sum(commas_add, round_up),), operator.removeprefix("vs"))
         self.may_end, stop = may_end, scanner.position
         following, again = scanner.skip_spaces(), scanner.position
         if self._operator():
@@ -231,7 +231,7 @@ class RuleGrammar(OperandGrammar):
         written = scanner.take(*_COMPARISONS, "<", ">") or self.keyword("in", "has")
         return _COMPARISONS.get(written, written)
 
-    def _range(self, is_key: bool) -> Check:
+    def _range(self, is_key: bool) -> Condition:
         """`2..5`, with either end or both. The key of an arm may also be one value."""
         scanner = self.scanner
         self.descend()
@@ -246,11 +246,11 @@ class RuleGrammar(OperandGrammar):
             # Printed tables write a range with a dash, which here would subtract.
             if dashed := re.fullmatch(r"(\d+) *- *(\d+)", scanner.since(start)):
                 raise scanner.error(f"a range is written {dashed[1]}..{dashed[2]}", start)
-            return Check(tuple(low), "==")
+            return Condition(tuple(low), "==")
         is_open = scanner.skip_spaces() in ("", *":,;)]}#") or (self._sees_word() and bool(low))
         high = [] if is_open and low else [self.sum(commas_add=False)]
         self.depth -= 1
-        return Check((*low, *high), f"{'a' * len(low)}..{'b' * len(high)}")
+        return Condition((*low, *high), f"{'a' * len(low)}..{'b' * len(high)}")
 
     def primary(self) -> Node:
         scanner = self.scanner
@@ -327,7 +327,7 @@ class RuleGrammar(OperandGrammar):
         operands = [self.nested(commas_add=False)]
         while scanner.take(",") and scanner.skip_spaces() != ")":
             start = scanner.position
-            check = Check((), "else") if self.keyword("else") else self._range(is_key=True)
+            check = Condition((), "else") if self.keyword("else") else self._range(is_key=True)
             scanner.skip_spaces()
             if not scanner.take(":"):
                 raise scanner.error('an arm has a : after its values, as in 2..5: "nothing"')

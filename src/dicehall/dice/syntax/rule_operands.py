@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dicehall.dice.core.constructs import (
-    Check,
     Computed,
+    Condition,
     Field,
+    Identifier,
     Labelled,
     Lookup,
-    Name,
     Operation,
     Words,
 )
@@ -77,7 +77,7 @@ class OperandGrammar(Grammar):
         name, end = self._new_name(), scanner.position
         if scanner.skip_spaces() != "(":
             scanner.position = end
-            return Name((), name)
+            return Identifier((), name)
         opened = scanner.position
         scanner.position += 1
         keywords, arguments = [], []
@@ -87,7 +87,7 @@ class OperandGrammar(Grammar):
             if not scanner.take(","):
                 break
         self.close(")", opened)
-        return Name(tuple(arguments), name, tuple(keywords), True)
+        return Identifier(tuple(arguments), name, tuple(keywords), True)
 
     def member(self, node: Node) -> Node | None:
         scanner = self.scanner
@@ -144,7 +144,7 @@ class OperandGrammar(Grammar):
             operator = scanner.comparison()
             if (number := self._modifier_number()) is None:
                 raise scanner.error(f"say which totals, as in {scanner.since(start)}>=5")
-            checks.append(Check((number,), operator if operator.strip("=") else "=="))
+            checks.append(Condition((number,), operator if operator.strip("=") else "=="))
             if word == "f":
                 return Operation((node, *checks), "csf")
         return Operation((node, *checks), "cs") if checks else node
@@ -170,5 +170,5 @@ def _table(die: Dice, rolled_faces: dict[str, Words], is_fixed: bool, at: int) -
     arms: list[Node] = []
     for face in dict.fromkeys(die.words):
         key = Words((), (face,))
-        arms += (Check((key,), "=="), rolled_faces.get(face, key))
+        arms += (Condition((key,), "=="), rolled_faces.get(face, key))
     return Lookup((placed(at, die), *arms))

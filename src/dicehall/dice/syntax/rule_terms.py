@@ -10,11 +10,11 @@ from dicehall.dice.core.nodes import ONE, Dice, Node, Number
 from dicehall.dice.core.points import Point
 from dicehall.dice.core.stages import (
     MOST_BUDGET,
-    Choose,
+    FilterDice,
     PickedExplode,
     PickedReroll,
     Picks,
-    Then,
+    StageStep,
     Worth,
 )
 from dicehall.dice.core.steps import Explode, Mark, Sort, Step, Unique
@@ -71,12 +71,12 @@ class RuleTermReader(TermReader):
             return Explode.spelled(scanner.take("!"))
         word = scanner.take("~", "as{", "only{", "except{", "r{", "ro{", "!{", "!o{").rstrip("{")
         if word in ("", "~"):
-            return Then() if word else None
+            return StageStep() if word else None
         if word == "as":
             return Worth(tuple([(self._pick(), self._worth()) for _ in self._items()]))
         picks = Picks(tuple([self._pick("h", "l") for _ in self._items()]))
         if word in ("only", "except"):
-            return Choose(picks, word == "only")
+            return FilterDice(picks, word == "only")
         budget = self._needed_number(_PICKS) if scanner.take("upto") else None
         if budget is not None and not 1 <= budget <= MOST_BUDGET:
             raise DiceError(f"upto takes a number from 1 to {MOST_BUDGET:,}")

@@ -9,7 +9,7 @@ from textual.widgets import OptionList, Static
 
 from dicehall.dice.text import printable
 from dicehall.tui import palette
-from dicehall.tui.arena.completion import BUILT_IN, Name
+from dicehall.tui.arena.completion import BUILT_IN, Symbol
 from dicehall.tui.arena.entry import Entry
 from dicehall.tui.arena.panes import Choices, Pane
 from dicehall.tui.keys import Key
@@ -29,14 +29,14 @@ class CataloguePane(Pane):
     }
     """
 
-    def __init__(self, known: Callable[[], list[Name]], pick: Callable[[Name], None]) -> None:
+    def __init__(self, known: Callable[[], list[Symbol]], pick: Callable[[Symbol], None]) -> None:
         self.search = self._line = TypedLine(60)
         self._entry = Entry(self._line, "type to search")
         self._choices, self._about = Choices(), Static(id="about")
         searching = Horizontal(Static("Find: "), self._entry)
         super().__init__("rolls", searching, self._choices, self._about, guide="↑ ↓ choose")
         self._known, self._pick = known, pick
-        self._found: list[Name] = []
+        self._found: list[Symbol] = []
 
     def fill(self) -> None:
         words, known = self._line.text.casefold().split(), self._known()
@@ -69,7 +69,7 @@ class CataloguePane(Pane):
     def on_option_list_option_selected(self, _: OptionList.OptionSelected) -> None:
         self._choose()
 
-    def _chosen(self) -> Name | None:
+    def _chosen(self) -> Symbol | None:
         index = self._choices.highlighted
         return self._found[index] if self._found and index is not None else None
 
@@ -78,7 +78,7 @@ class CataloguePane(Pane):
             self._line.show("")
             self._pick(chosen)
 
-    def _row(self, name: Name, width: int) -> Text:
+    def _row(self, name: Symbol, width: int) -> Text:
         colour = palette.IVORY if name.origin == BUILT_IN else palette.GOLD
         row = Text.assemble(
             (f"{name.name:<{width}}  ", colour), (printable(name.help[:200]), palette.MUTED)

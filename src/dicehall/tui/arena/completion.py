@@ -36,7 +36,7 @@ _WORD_BEFORE = re.compile(r"(?<![\w.)!%}])(@?)([^\W\d]\w*)$")
 _BRACKETS = re.compile(r"(\w*)\(|[{},)]")
 
 
-class Name(NamedTuple):
+class Symbol(NamedTuple):
     name: str
     usage: str
     help: str
@@ -49,8 +49,8 @@ class Name(NamedTuple):
 class Offer(NamedTuple):
     typed: str = ""
     """The start of a name, just before the cursor."""
-    endings: tuple[Name, ...] = ()
-    about: Name | None = None
+    endings: tuple[Symbol, ...] = ()
+    about: Symbol | None = None
     parameter: str = ""
     """Of `about`, the one that the cursor is in."""
 
@@ -61,10 +61,10 @@ class Offer(NamedTuple):
         return next(filter(None, rests), "")
 
 
-def names_of(entries: Mapping[str, Entry]) -> list[Name]:
+def names_of(entries: Mapping[str, Entry]) -> list[Symbol]:
     """A sheet's rolls, its numbers, and the games. One with no help is explained by its rule."""
     return [
-        Name(
+        Symbol(
             name,
             entry.signature,
             entry.help or notation(entry.definition.body),
@@ -85,7 +85,7 @@ def in_free_text(before: str) -> bool:
     return any(mark in _CLOSED_TEXT.sub("", before) for mark in "#[\"'")
 
 
-def offer_at(text: str, cursor: int, known: Callable[[], list[Name]]) -> Offer:
+def offer_at(text: str, cursor: int, known: Callable[[], list[Symbol]]) -> Offer:
     """`known` is called only if there is a name to look for, since it may read files."""
     if in_free_text(text[:cursor]):
         return Offer()
@@ -97,11 +97,11 @@ def offer_at(text: str, cursor: int, known: Callable[[], list[Name]]) -> Offer:
         typed = ""
     if not (typed or (called and not reads_as_die(called))):
         return Offer()
-    functions = [Name(name, _USAGES[name], text, (), "()") for name, text in _FUNCTIONS.items()]
+    functions = [Symbol(name, _USAGES[name], text, (), "()") for name, text in _FUNCTIONS.items()]
     names = [*known(), *functions]
     call = next((each for each in names if each.name == called), None)
     parameters = call.parameters if call else ()
-    keywords = [Name(each, "", "", ending="=") for each in parameters]
+    keywords = [Symbol(each, "", "", ending="=") for each in parameters]
     endings = [each for each in (*names, *keywords) if typed and each.name.startswith(typed)]
     endings.sort(key=lambda each: (each.name != typed, each.ending == "()"))
     if text[cursor:].startswith("("):

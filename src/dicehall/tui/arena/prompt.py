@@ -6,7 +6,7 @@ from rich.text import Text
 
 from dicehall.dice.text import printable
 from dicehall.tui import palette
-from dicehall.tui.arena.completion import Name, Offer, in_free_text, offer_at
+from dicehall.tui.arena.completion import Offer, Symbol, in_free_text, offer_at
 from dicehall.tui.arena.entry import Entry
 from dicehall.tui.arena.rulebook import OWN_DIALECT, Rulebook
 from dicehall.tui.line import TypedLine
@@ -60,7 +60,7 @@ class Prompt(Entry):
     def complete(self) -> None:
         self._insert(self.offer().rest)
 
-    def take(self, name: Name) -> None:
+    def take(self, name: Symbol) -> None:
         """Put a name that was picked from the list where a roll can stand, or else alone."""
         if not self.line.text[: self.line.cursor].endswith(_AWAITING_A_ROLL):
             self.line.show("")

@@ -19,9 +19,9 @@ from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
 from dicehall.tui.app import HallApp
 from dicehall.tui.arena.catalogue import CataloguePane
-from dicehall.tui.arena.completion import Name
+from dicehall.tui.arena.completion import Symbol
+from dicehall.tui.arena.controls import ThrowControls
 from dicehall.tui.arena.forecast import Forecast
-from dicehall.tui.arena.hands import Hands
 from dicehall.tui.arena.help import HelpPane
 from dicehall.tui.arena.history import HistoryPane
 from dicehall.tui.arena.panes import NoticePane, Pane
@@ -77,7 +77,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._odds = Pane("odds", self._forecast.chart)
         self._catalogue = CataloguePane(state.rulebook.names, self._take)
         self._pane: Pane | None = None
-        self._hands = Hands(self, state, self._after_logging)
+        self._controls = ThrowControls(self, state, self._after_logging)
         self._faulty = self._opened = self._left = self._just_rolled = False
         self._pressed_at = 0.0
         self._reading: asyncio.TimerHandle | None = None
@@ -115,14 +115,16 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self._attempt(partial(self._roll, Mode.ROLL))
 
     def keys(self) -> list[Key]:
-        hands = self._hands
-        if hands.picking:
+        controls = self._controls
+        if controls.picking:
             throw = partial(self._attempt, self._reroll)
-            return [*hands.picking.keys(throw, hands.stop_picking), self.mute_key()]
+            return [*controls.picking.keys(throw, controls.stop_picking), self.mute_key()]
         shakes = self.state.mode is Mode.SHAKE
         asking = not self._prompt.takes_question_mark
         own = [
-            Key("enter", "Throw" if hands.shaking else "Shake" if shakes else "Roll", self._enter),
+            Key(
+                "enter", "Throw" if controls.shaking else "Shake" if shakes else "Roll", self._enter
+            ),
             Key("tab", "Name" if self._prompt.suggestion else "Mode", self._tab),
             Key("f1 ?" if asking else "f1", "Help", partial(self._toggle, self._help)),
             Key("f2 ctrl+h", "History", partial(self._toggle, self._history)),
@@ -132,7 +134,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             Key("f6 ctrl+r", "Rolls", self._toggle_catalogue),
             Key("f7 ctrl+p", "Pick", self._start_picking),
             Key("f8", "Dialect", self._next_dialect),
-            Key("escape", "Back" if hands.shaking or self._pane else self._way_out, self._back),
+            Key("escape", "Back" if controls.shaking or self._pane else self._way_out, self._back),
             Key("up", "", partial(self.line.recall, 1)),
             Key("down", "", partial(self.line.recall, -1)),
         ]
@@ -150,8 +152,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             return
         self.open()
         self._just_rolled, self._pressed_at, before = False, when, self._as_typed()
-        if self._hands.picking and not find_key(self.keys(), key):
-            self._hands.stop_picking()
+        if self._controls.picking and not find_key(self.keys(), key):
+            self._controls.stop_picking()
             self.show_keys()
         if found := find_key(self.keys(), key):
             # Left for later, the reading would cover whatever this key has to say.
@@ -168,7 +170,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         self.open()
-        self._hands.stop_picking()
+        self._controls.stop_picking()
         self._just_rolled, before = False, self._as_typed()
         search = self._pane.search if self._pane else None
         (search or self.line).insert_what_fits(event.text.strip("\r\n"))
@@ -178,7 +180,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self.view:
-            self._hands.click(*(event.screen_offset - self.view.region.offset))
+            self._controls.click(*(event.screen_offset - self.view.region.offset))
             self._just_rolled = False
             self.show_keys()
 
@@ -195,7 +197,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._prompt.suggestion = ""
         self._prompt.refresh()
         if self.line.text != before[0]:
-            self._hands.put_cup_down()
+            self._controls.put_cup_down()
             self._history.choices.highlighted = None
             if self._faulty:
                 self._faulty = False
@@ -213,7 +215,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self._reading.cancel()
             self._reading = None
             self._forecast.follow(self.line.text, charted=self._pane is self._odds)
-            if not (self._faulty or self._hands.shaking or self._hands.picking):
+            if not (self._faulty or self._controls.shaking or self._controls.picking):
                 self.readout.cover(self._prompt.suggest())
             self.show_keys()
 
@@ -221,11 +223,11 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         if self._prompt.offer().rest:
             self._prompt.complete()
         else:
-            self._hands.put_cup_down()
+            self._controls.put_cup_down()
             self.state.next_mode()
 
     def _next_dialect(self) -> None:
-        self._hands.put_cup_down()
+        self._controls.put_cup_down()
         self.state.rulebook.next_dialect()
         self._show_dialect()
         self._fill_pane()
@@ -244,7 +246,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         dialect = self.state.rulebook.dialect
         self._sign.update("❯ " if dialect == OWN_DIALECT else f"{dialect} ❯ ")
 
-    def _take(self, name: Name) -> None:
+    def _take(self, name: Symbol) -> None:
         before = self._as_typed()
         self._open(None)
         self.state.rulebook.dialect = OWN_DIALECT
@@ -257,7 +259,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self._open(None)
         self._prompt.suggestion = ""
         self._prompt.refresh()
-        if self._hands.shaking:
+        if self._controls.shaking:
             self._attempt(self._pour)
         elif self.line.text.strip():
             self._attempt(partial(self._roll, self.state.mode))
@@ -267,8 +269,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
     def _back(self) -> None:
         if self._pane:
             self._open(None)
-        elif self._hands.shaking:
-            self._hands.put_cup_down()
+        elif self._controls.shaking:
+            self._controls.put_cup_down()
         else:
             self._leave(for_casino=False)
 
@@ -297,13 +299,13 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self.readout.show_notes(notes, palette.GOLD)
         else:
             parsed = rulebook.parse(text)
-            if mode is Mode.SHAKE and self._hands.shake(parsed):
+            if mode is Mode.SHAKE and self._controls.shake(parsed):
                 return
-            self._hands.roll(parsed, instantly=mode is Mode.INSTA)
+            self._controls.roll(parsed, instantly=mode is Mode.INSTA)
         self._accept_line()
 
     def _pour(self) -> None:
-        self._hands.pour()
+        self._controls.pour()
         self._accept_line()
 
     def _accept_line(self) -> None:
@@ -319,7 +321,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
     def _start_picking(self) -> None:
         if self.shown_at == math.inf:  # No die is in sight yet.
             return
-        if self._hands.start_picking():
+        if self._controls.start_picking():
             self._uncover_tray()
         else:
             self.readout.cover(
@@ -327,11 +329,11 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             )
 
     def _reroll(self) -> None:
-        self._hands.reroll()
+        self._controls.reroll()
         self._just_rolled = True
 
     def _replay(self, logged: LoggedRoll) -> None:
-        self._attempt(partial(self._hands.replay, logged))
+        self._attempt(partial(self._controls.replay, logged))
         self._just_rolled = True
         self._uncover_tray()
         self.show_keys()

@@ -6,7 +6,7 @@ from dicehall.dice import DiceError, Parsed, parse_text
 from dicehall.dice.parser import DIALECTS
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Entry, FileSheet, Scope, read_entries, source_of
 from dicehall.storage.rule_file import save_definition
-from dicehall.tui.arena.completion import Name, names_of
+from dicehall.tui.arena.completion import Symbol, names_of
 
 OWN_DIALECT = DIALECTS[0]
 
@@ -15,7 +15,7 @@ class Rulebook:
     def __init__(self, scope: Scope, dialect: str = OWN_DIALECT) -> None:
         """Definitions are saved in its optional sheet, which is the user's own."""
         self._scope, self.dialect = scope, dialect
-        self._names: list[Name] | None = None
+        self._names: list[Symbol] | None = None
         self._fault = ""
 
     @property
@@ -35,7 +35,7 @@ class Rulebook:
     def next_dialect(self) -> None:
         self.dialect = DIALECTS[(DIALECTS.index(self.dialect) + 1) % len(DIALECTS)]
 
-    def names(self) -> list[Name]:
+    def names(self) -> list[Symbol]:
         """While a sheet has a `fault`, only the games."""
         scope = self.scope
         if self._names is None:

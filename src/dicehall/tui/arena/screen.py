@@ -51,7 +51,7 @@ class Reroll(NamedTuple):
 
 
 @dataclass
-class Showing:
+class Presentation:
     """A decided roll, and how it is to be shown."""
 
     roll: Roll
@@ -60,7 +60,7 @@ class Showing:
     power: float | None = None
     """With one, the dice come from the cup."""
     instantly: bool = False
-    on_settling: Callable[["Showing"], None] | None = None
+    on_settling: Callable[["Presentation"], None] | None = None
     """Called once, just before the result is given."""
     reroll: Reroll | None = None
     pieces: Sequence[Piece] = ()
@@ -93,7 +93,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         self.dyer = Dyer()
         self.status: StatusSource | None = None
         """Set before the screen is pushed, it gets a line along the top."""
-        self.showing: Showing | None = None
+        self.showing: Presentation | None = None
         """The roll whose dice are in the tray or on their way there."""
         self.shown_at = 0.0
         """When the latest throw was first seen; infinite while it is being worked out."""
@@ -117,7 +117,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
 
     def open(self) -> None:
         if self._given is not None:
-            self.show(Showing(self._given))
+            self.show(Presentation(self._given))
 
     def on_screen_suspend(self) -> None:
         self.view.erase()
@@ -164,7 +164,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
             self.speaker.stop()
             self.dismiss()
 
-    def show(self, showing: Showing) -> None:
+    def show(self, showing: Presentation) -> None:
         """Throw the dice, and give the result once they stop."""
         self.land()
         self.speaker.stop()
@@ -201,7 +201,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
                 self.view.clear()
             self._settle(self.showing)
 
-    async def _throw(self, showing: Showing, resized: bool) -> None:
+    async def _throw(self, showing: Presentation, resized: bool) -> None:
         if resized or not self.view.size.area:
             self.view.clear()
             await self._laid_out()
@@ -236,12 +236,12 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         self.call_after_refresh(done.set)
         await done.wait()
 
-    def _land_if(self, showing: Showing) -> None:
+    def _land_if(self, showing: Presentation) -> None:
         # A timer that was stopped may have queued its call already.
         if showing is self.showing:
             self.land()
 
-    def _settle(self, showing: Showing) -> None:
+    def _settle(self, showing: Presentation) -> None:
         if showing.on_settling is not None:
             showing.on_settling(showing)
         self.readout.show_result(showing.roll, showing.notes, showing.pieces)

@@ -6,7 +6,7 @@ from dicehall.casino.screens.dice.lights import SPIN_RATE, spin_colour, spinning
 from dicehall.casino.screens.dice.rack import Rack, plain_body
 from dicehall.casino.screens.kit.grid import Colour, Grid
 from dicehall.casino.screens.kit.motion import progress
-from dicehall.casino.screens.kit.toss import Showing, Tone, Toss
+from dicehall.casino.screens.kit.toss import Tone, Toss, TossFrame
 from dicehall.tui import palette
 
 HELD_COLOUR = "#9fd4ff"
@@ -70,7 +70,7 @@ def draw_toss(
     if row.legible:
         # A sum of floats can stop a hair short of the end, and leave the dice in the air.
         over = progress(elapsed, 0, toss.end) == 1
-        row.tray.give(Showing(toss, toss.end if over else elapsed, row.columns))
+        row.tray.give(TossFrame(toss, toss.end if over else elapsed, row.columns))
         return row
     rack, frame = Rack(grid, count, shapes or (count,), caption), int(elapsed * SPIN_RATE)
     for place, face in enumerate(toss.faces):

@@ -29,7 +29,7 @@ _METALS = ("#c9824a", "#c9d3dc", palette.GOLD)
 _NAME, _RESULT, _LOOK, _CHEER = 0.2, 0.7, 1.2, 2.5
 
 
-class Showing(NamedTuple):
+class BracketProgress(NamedTuple):
     """The bracket, this far filled in."""
 
     drawn: int
@@ -75,10 +75,10 @@ class TournamentScene(Scene[TournamentRound]):
         if beat.cheering:
             draw_confetti(grid, progress(elapsed, 0, _CHEER))
 
-    def _timeline(self, played: TournamentRound) -> Timeline[Showing | PigRound]:
-        timeline, count = Timeline[Showing | PigRound](), len(played.entrants)
+    def _timeline(self, played: TournamentRound) -> Timeline[BracketProgress | PigRound]:
+        timeline, count = Timeline[BracketProgress | PigRound](), len(played.entrants)
         for drawn in range(1, count + 1):
-            timeline.add(_NAME if drawn < count else _LOOK, Showing(drawn, 0))
+            timeline.add(_NAME if drawn < count else _LOOK, BracketProgress(drawn, 0))
         decided = 0
         for stage in range(max(len(played.games), len(played.stages))):
             for game in played.games[stage : stage + 1]:
@@ -88,10 +88,10 @@ class TournamentScene(Scene[TournamentRound]):
                 for number, _ in enumerate(matches, 1):
                     decided += 1
                     timeline.add(
-                        _RESULT if number < len(matches) else _LOOK, Showing(count, decided)
+                        _RESULT if number < len(matches) else _LOOK, BracketProgress(count, decided)
                     )
         if played.finished and played.games[-1].winner == 0:
-            timeline.add(_CHEER, Showing(count, decided, cheering=True))
+            timeline.add(_CHEER, BracketProgress(count, decided, cheering=True))
         return timeline
 
 

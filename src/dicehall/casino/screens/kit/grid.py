@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import split_graphemes
 
-from dicehall.casino.screens.kit.toss import Showing
+from dicehall.casino.screens.kit.toss import TossFrame
 from dicehall.dice.text import printable
 from dicehall.tui import palette
 
@@ -89,7 +89,7 @@ class Gift(NamedTuple):
     y: int
     width: int
     height: int
-    showing: Showing
+    showing: TossFrame
 
 
 class Grid:
@@ -258,7 +258,7 @@ class Grid:
                 chars[column] = "█" if papers[column] == colour else ours
                 inks[column] = colour
 
-    def give(self, showing: Showing) -> None:
+    def give(self, showing: TossFrame) -> None:
         """Leave this part to the tray. Text drawn later covers it, and pixels pass behind it."""
         self.fill(palette.NIGHT, GIVEN)
         self.gifts.append(Gift(self._x, self._y, self.width, self.height, showing))

@@ -55,7 +55,7 @@ class Toss(NamedTuple):
         return max(self.stops)
 
 
-class Showing(NamedTuple):
+class TossFrame(NamedTuple):
     toss: Toss
     elapsed: float
     # Where the middle of each die of a row is, as a share of the tray's width.

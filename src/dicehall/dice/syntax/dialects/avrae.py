@@ -6,7 +6,7 @@ import re
 
 from dicehall.dice.core.nodes import Dice, Node, Number
 from dicehall.dice.core.points import Point
-from dicehall.dice.core.stages import Choose, PickedExplode, PickedReroll, Picks
+from dicehall.dice.core.stages import FilterDice, PickedExplode, PickedReroll, Picks
 from dicehall.dice.core.steps import Bound, Reroll, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.dialects.base import DialectReader, as_written, exploding
@@ -105,7 +105,7 @@ class Reader(DialectReader):
         if word in _SET_OPERATORS:
             if len(points) == 1 and first.operator in "hl":
                 return self.keep(word.replace("p", "d") + first.operator, first.value)
-            return Choose(Picks(points), word == "k")
+            return FilterDice(Picks(points), word == "k")
         picks = Picks(tuple(point for point in points if point.value or point.operator not in "hl"))
         if not picks.points:
             return None

@@ -13,7 +13,7 @@ from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import FATE, Dice, Negate, Node, Number, Sum, is_constant, summands
 from dicehall.dice.core.points import Point
 from dicehall.dice.core.stack import deep_stack
-from dicehall.dice.core.stages import PickedExplode, Then
+from dicehall.dice.core.stages import PickedExplode, StageStep
 from dicehall.dice.core.steps import USUAL_ORDER, Bound, DieStep, Explode, Keep, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import advice, build, hints, methods
@@ -391,7 +391,7 @@ def as_written(dice: Dice, step: Step) -> Dice:
         apart &= not (isinstance(last, Keep) and isinstance(step, Keep))
         # In the first stage a reroll or a bound would reach the extra dice too.
         apart |= isinstance(step, Explode) and isinstance(last, DieStep) and not start
-    return build.with_step(build.with_step(dice, Then()) if apart else dice, step)
+    return build.with_step(build.with_step(dice, StageStep()) if apart else dice, step)
 
 
 def exploding(dice: Dice, mark: str, points: tuple[Point, ...], sides: int = 0) -> Explode:

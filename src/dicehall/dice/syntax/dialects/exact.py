@@ -7,7 +7,16 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple, TypeAlias
 
-from dicehall.dice.core.constructs import Check, Compare, If, Labelled, Let, Lookup, Name, Operation
+from dicehall.dice.core.constructs import (
+    Compare,
+    Condition,
+    Identifier,
+    If,
+    Labelled,
+    Let,
+    Lookup,
+    Operation,
+)
 from dicehall.dice.core.extent import Extent, Measurer, check_divisor
 from dicehall.dice.core.limits import USUAL, Limits
 from dicehall.dice.core.nodes import Call, Negate, Node, Number, is_constant
@@ -54,7 +63,7 @@ class Exact(Measurer):
         self.taken: set[str] = set()
 
     def construct(self, node: Node, extent: Extent) -> Range | None:
-        if isinstance(node, Name) and node.name in self._named:
+        if isinstance(node, Identifier) and node.name in self._named:
             return self._named[node.name][1]
         if isinstance(node, Labelled):
             return self.span(node.operands[0])
@@ -64,13 +73,13 @@ class Exact(Measurer):
         return self.measure(node).range
 
     def shared(self, node: Node) -> Node:
-        if is_constant(node) or (isinstance(node, Name) and node.name in self._named):
+        if is_constant(node) or (isinstance(node, Identifier) and node.name in self._named):
             return node
         name = f"x{len(self._named) or ''}"
         while name in self.taken:
             name += "_"
         self._named[name] = node, self.span(node)
-        return Name((), name)
+        return Identifier((), name)
 
     def bound(self, body: Node) -> Node:
         if len(self._named) > self.limits.levels:
@@ -186,7 +195,7 @@ class Exact(Measurer):
             raise DiceError("a rolled power is read only with whole numbers, from 0 up")
         base, arms = self.shared(base), list[Node]()
         for times in range(span.low, span.high + 1):
-            arms += (Check((Number(times),), "=="), self.floor(self.power(base, Number(times))))
+            arms += (Condition((Number(times),), "=="), self.floor(self.power(base, Number(times))))
         return Lookup((exponent, *arms))
 
     def common(self, amounts: Sequence[Amount]) -> tuple[list[Node], Part]:
@@ -290,7 +299,7 @@ def _rounded(part: Part, up: bool) -> Node:
 
 
 def _compared(left: Node, operator: str, right: Node) -> Node:
-    return Compare((left, Check((right,), operator)))
+    return Compare((left, Condition((right,), operator)))
 
 
 def _remainder(left: Node, right: Node) -> Node:

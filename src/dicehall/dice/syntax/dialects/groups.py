@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from dicehall.dice.core.constructs import Check, Operation
+from dicehall.dice.core.constructs import Condition, Operation
 from dicehall.dice.core.nodes import ONE, Call, Node, Number
 from dicehall.dice.core.points import Point
 from dicehall.dice.syntax import build
@@ -54,13 +54,13 @@ class Group:
         checks = [self._check(target) for target in (success, failure) if target]
         return Operation((self._pool, *checks), "csf" if failure else "cs")
 
-    def _check(self, target: Target) -> Check:
+    def _check(self, target: Target) -> Condition:
         operator, amount = target
         if not self._unit.is_whole:
             amount = self._exact.times(amount, self._unit.denominator)
         # Against whole members, a fraction is as good as the whole number on its far side.
         limit = self._exact.floor(amount, up=operator in (">=", "<"))
-        return Check((limit,), operator.replace("=", "==") if operator == "=" else operator)
+        return Condition((limit,), operator.replace("=", "==") if operator == "=" else operator)
 
     def total(self) -> Amount:
         """In plain notation where that can say it."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from dicehall.dice.core.constructs import Check, Operation, Several
+from dicehall.dice.core.constructs import Condition, Operation, Several
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, summands
 from dicehall.dice.core.points import Point
 from dicehall.dice.core.steps import Count, Mark, Reroll, Sort, Step
@@ -182,7 +182,9 @@ class Reader(DialectReader):
             return term
         pool = Operation((term, self.node_of(sets.matching)), "sets")
         checks = [
-            Check((self.node_of(point.value),), "==" if point.operator == "=" else point.operator)
+            Condition(
+                (self.node_of(point.value),), "==" if point.operator == "=" else point.operator
+            )
             for point in sets.matched
         ]
         return Operation((pool, *checks), "count")

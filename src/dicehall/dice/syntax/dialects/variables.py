@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from dicehall.dice.core.constructs import Name
+from dicehall.dice.core.constructs import Identifier
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node, is_constant
 from dicehall.dice.errors import DiceError
@@ -93,7 +93,7 @@ class Variables:
                 if is_constant(body := entry.definition.body):
                     return body
                 self.names.add(entry.name)
-                return Name((), entry.name)
+                return Identifier((), entry.name)
         return None
 
     def _scope(self) -> Scope:

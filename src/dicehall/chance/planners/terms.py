@@ -3,20 +3,20 @@
 from math import lcm
 
 from dicehall.chance.budget import TooCostlyError, paced
-from dicehall.chance.compounding import has_tiers, plan_tiers
-from dicehall.chance.distinct import plan_distinct
-from dicehall.chance.exploding_keep import plan_exploding_keep
 from dicehall.chance.faces import FaceWeights, lowered
 from dicehall.chance.plan import LOOP, Plan, Shape
-from dicehall.chance.recipe import Recipe
-from dicehall.chance.staged import StagedTerm
-from dicehall.chance.sums import plan_chain, plan_chains, plan_repeats, plan_sum
+from dicehall.chance.planners.compounding import has_tiers, plan_tiers
+from dicehall.chance.planners.distinct import plan_distinct
+from dicehall.chance.planners.exploding_keep import plan_exploding_keep
+from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.planners.staged import StagedTerm
+from dicehall.chance.planners.sums import plan_chain, plan_chains, plan_repeats, plan_sum
+from dicehall.chance.planners.windows import plan_window
 from dicehall.chance.weights import NOTHING, Weights
-from dicehall.chance.windows import plan_window
 from dicehall.dice.core.limits import USUAL
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.steps import Explode
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
 
 # A compounded die is worked out while planning, because its values shape the rest of the plan.
 _COMPOUNDING_SECONDS = 1.0
@@ -24,7 +24,7 @@ _COMPOUNDING_SECONDS = 1.0
 
 class TermPlanner:
     def __init__(self, term: Dice) -> None:
-        self._staged = StagedTerm(term) if rules_of(term).is_staged else None
+        self._staged = StagedTerm(term) if summary_of(term).is_staged else None
         self._recipe = recipe = Recipe(term.but(steps=()) if self._staged else term)
         self._faces, self._explode = recipe.faces, recipe.explode
         self._setup_seconds = 10 * LOOP * len(self._faces)

@@ -6,13 +6,13 @@ from math import log2
 from typing import NamedTuple
 
 from dicehall.chance.budget import MAX_SECONDS, TooCostlyError, afford
-from dicehall.chance.compositions import compositions, count_compositions
 from dicehall.chance.faces import FaceWeights
 from dicehall.chance.plan import LOOP, Plan
-from dicehall.chance.recipe import Recipe
-from dicehall.chance.sweep import Group, plan_sweep
+from dicehall.chance.planners.compositions import compositions, count_compositions
+from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.planners.sweep import Group, plan_sweep
+from dicehall.chance.planners.windows import plan_window
 from dicehall.chance.weights import NOTHING, Weights
-from dicehall.chance.windows import plan_window
 from dicehall.dice.core.steps import Explode
 
 

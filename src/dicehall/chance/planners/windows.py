@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dicehall.chance import uniform
 from dicehall.chance.budget import afford
 from dicehall.chance.faces import FaceWeights, Score, merged, scored, uniform_step
 from dicehall.chance.plan import CALL, LOOP, Plan, Shape
-from dicehall.chance.sums import blend_seconds, plan_sum
-from dicehall.chance.sweep import Group, plan_sweep
+from dicehall.chance.planners import uniform
+from dicehall.chance.planners.sums import blend_seconds, plan_sum
+from dicehall.chance.planners.sweep import Group, plan_sweep
 from dicehall.chance.weights import NOTHING, Weights, blend
 
 # Faces times dice, for advantage and its like, where pricing would take longer than the work.

@@ -17,7 +17,7 @@ Run = tuple[int, int, int]
 _UNBOUNDED = Bound()
 
 
-class TermRules:
+class TermSummary:
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
         self.on_draw = [
@@ -90,11 +90,11 @@ class TermRules:
         """The first stage as usual, and then each step as if it stood alone."""
         steps, anywhere = self.dice.steps, Range(0, 0)
         first = tuple(takewhile(lambda step: not step.ends_stage, steps))
-        dice, draws = rules_of(self.dice.but(steps=first)).work(quantity, limits)
+        dice, draws = summary_of(self.dice.but(steps=first)).work(quantity, limits)
         for step in steps[len(first) :]:
             size = int(dice) + 1
             if isinstance(step, Reroll | Explode):
-                grown, thrown = rules_of(self.dice.but(steps=(step,))).work(1, limits)
+                grown, thrown = summary_of(self.dice.but(steps=(step,))).work(1, limits)
                 dice, draws = dice * grown, draws + dice * thrown
             else:
                 after = step.bounds(PoolRange(Range(size, size), anywhere), anywhere)
@@ -170,11 +170,11 @@ def _weight(runs: list[Run]) -> int:
     return sum([(high - low + 1) * weight for low, high, weight in runs])
 
 
-def rules_of(dice: Dice) -> TermRules:
+def summary_of(dice: Dice) -> TermSummary:
     """The same object for equal terms, which makes it a quick key for other caches."""
-    if dice.rules is None:
-        dice.rules = _shared_rules(dice)
-    return dice.rules  # type: ignore[no-any-return]
+    if dice.summary is None:
+        dice.summary = _shared_summary(dice)
+    return dice.summary  # type: ignore[no-any-return]
 
 
-_shared_rules = lru_cache(maxsize=512)(TermRules)
+_shared_summary = lru_cache(maxsize=512)(TermSummary)

@@ -6,7 +6,7 @@ from math import comb, lcm
 from dicehall.chance.budget import TooCostlyError, afford
 from dicehall.chance.faces import FaceWeights, merged
 from dicehall.chance.plan import CALL, Plan, Shape
-from dicehall.chance.recipe import Recipe
+from dicehall.chance.planners.recipe import Recipe
 from dicehall.chance.weights import CERTAIN, NOTHING, Weights
 
 _MOST_SETS = 50_000

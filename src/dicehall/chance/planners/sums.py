@@ -5,10 +5,10 @@ from collections.abc import Callable
 from itertools import accumulate
 from operator import add, sub
 
-from dicehall.chance import uniform
 from dicehall.chance.budget import afford
 from dicehall.chance.faces import FaceWeights, uniform_step
 from dicehall.chance.plan import CALL, LOOP, Plan, Shape, convolution_seconds, power_seconds
+from dicehall.chance.planners import uniform
 from dicehall.chance.weights import Weights, blend
 
 # Below this FLINT's own power is faster than the recurrence.

@@ -32,7 +32,7 @@ class Thrown:
         self.face = self.bounded = self.value = face
 
 
-class Hand:
+class WorkingPool:
     """`on_draw` settles each die as it is drawn, and so reaches the extra dice too."""
 
     capped = False
@@ -43,7 +43,7 @@ class Hand:
         self,
         draw: Callable[[], int],
         top: int,
-        on_draw: Sequence[Callable[[Thrown, Hand], None]] = (),
+        on_draw: Sequence[Callable[[Thrown, WorkingPool], None]] = (),
     ) -> None:
         self.draw = draw
         self.top = top

@@ -17,17 +17,17 @@ from typing import TypeAlias, TypeVar
 from dicehall.chance.budget import TooCostlyError, afford
 from dicehall.chance.faces import FaceWeights, merged
 from dicehall.chance.plan import Plan
-from dicehall.chance.recipe import Recipe
-from dicehall.chance.sums import plan_sum
-from dicehall.chance.sweep import Group, plan_sweep
+from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.planners.sums import plan_sum
+from dicehall.chance.planners.sweep import Group, plan_sweep
+from dicehall.chance.planners.windows import plan_window
 from dicehall.chance.weights import CERTAIN, NOTHING, Weights
-from dicehall.chance.windows import plan_window
-from dicehall.dice.core.hand import Hand, Thrown
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.points import BEYOND
-from dicehall.dice.core.stages import Choose, PickedExplode, PickedReroll, Then, Worth
+from dicehall.dice.core.stages import FilterDice, PickedExplode, PickedReroll, StageStep, Worth
 from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Mark, Reroll, Sort, Step
-from dicehall.dice.core.term_rules import rules_of
+from dicehall.dice.core.term_summary import summary_of
+from dicehall.dice.core.working_pool import Thrown, WorkingPool
 
 # A die's value, and then its score if it has one.
 Die: TypeAlias = tuple[int, ...]
@@ -45,18 +45,18 @@ _FIXED_CHANGES = (Bound, Count, Worth)
 
 class StagedTerm:
     def __init__(self, term: Dice) -> None:
-        rules = rules_of(term)
-        self._steps = [step for step in rules.later if not isinstance(step, Mark | Sort)]
+        summary = summary_of(term)
+        self._steps = [step for step in summary.later if not isinstance(step, Mark | Sort)]
         self._top = term.face_ends[1]
         self._bare = term.but(steps=())
         self._kinds: list[Kind] = []
         self._numbers: dict[frozenset[tuple[Die, int]], int] = {}
         self._plain = self._drawn(())
-        self._first = self._drawn(tuple(rules.on_draw))
+        self._first = self._drawn(tuple(summary.on_draw))
 
     def weights(self, dice: int) -> Weights:
         """The weights of the total."""
-        steps = [step for step in self._steps if type(step) is not Then]
+        steps = [step for step in self._steps if type(step) is not StageStep]
         tail: list[Step] = []
         while steps and isinstance(steps[-1], _FIXED_CHANGES):
             tail.insert(0, steps.pop())
@@ -91,7 +91,7 @@ class StagedTerm:
         cases, extra = {_case([(self._first, dice)]): Fraction(1)}, self._first
         for step in steps:
             extra = self._plain if step.ends_stage else extra
-            if type(step) is Then:
+            if type(step) is StageStep:
                 continue
             outcomes = self._outcomes(step, extra)
             cases = _gathered(
@@ -110,12 +110,12 @@ class StagedTerm:
             return self._explosions(faces.__contains__, extra, once, step.most_extra)
         if isinstance(step, PickedExplode) and not step.picks.has_ranks:
             return self._explosions(step.picks.matches, extra, step.once, step.most_draws)
-        if isinstance(step, Choose) and not step.picks.has_ranks:
+        if isinstance(step, FilterDice) and not step.picks.has_ranks:
             split, side = self._splitter(step.picks.matches), 0 if step.keeps else 1
             return lambda case: [(_case(parts[side]), chance) for *parts, chance in split(case)]
         if isinstance(step, PickedReroll) and step.budget:
             return self._rerolls(step)
-        if not isinstance(step, Keep | Choose | PickedExplode | PickedReroll):
+        if not isinstance(step, Keep | FilterDice | PickedExplode | PickedReroll):
             raise TooCostlyError
         played = cache(lambda pool: _gathered(self._played(step, pool)))
         return lambda case: (
@@ -256,17 +256,17 @@ class StagedTerm:
             if not waiting:
                 return
             faces, chance = waiting.pop()
-            hand = Hand(iter(faces).__next__, self._top)
+            working = WorkingPool(iter(faces).__next__, self._top)
             for die in pool:
-                hand.lay(Thrown(die[0]), None).score = die[1] if die[1:] else None
+                working.lay(Thrown(die[0]), None).score = die[1] if die[1:] else None
             try:
-                step.apply(hand)
+                step.apply(working)
             except StopIteration:
                 if len(faces) >= _MOST_THROWS or len(waiting) > _MOST_CASES:
                     break
                 waiting += [([*faces, *d], chance * w / whole) for d, w in plain.items()]
                 continue
-            dice = [(d.value,) if d.score is None else (d.value, d.score) for d in hand.kept()]
+            dice = [(d.value,) if d.score is None else (d.value, d.score) for d in working.kept()]
             kinds = [self._plain if die[0] == BEYOND else self._number({die: 1}) for die in dice]
             yield _case((kind, 1) for kind in kinds), chance
         raise TooCostlyError

@@ -11,29 +11,29 @@ from typing import Any, NamedTuple, Protocol
 
 from dicehall.dice.core import kinds
 from dicehall.dice.core.constructs import (
-    Check,
     Compare,
     Computed,
+    Condition,
     Deferred,
     Define,
     Definition,
     Field,
     Fields,
     Function,
+    Identifier,
     If,
     Invoke,
     Labelled,
     Let,
     Logic,
     Lookup,
-    Name,
     Operation,
     Repeat,
+    RollRef,
     Scoped,
     Several,
     Staked,
-    Use,
-    Variable,
+    ValueRef,
     Words,
 )
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
@@ -90,7 +90,7 @@ class _Local:
         self.place = place._replace(local=place.local | {definition.name: self})
 
 
-class Checker:
+class Resolver:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._nodes = 0
@@ -161,7 +161,7 @@ class Checker:
 
     def _check(self, node: Node, place: _Place, here: Node) -> Checked:
         match node:
-            case Name():
+            case Identifier():
                 return self._name(node, place)
             case Let():
                 value, inner, slot = self._bound(node, place)
@@ -248,7 +248,7 @@ class Checker:
             checked, kind = self._visit(operand, place)
             if kind is TRUTH and operator == "!=":
                 return checked
-            return Compare((kinds.as_number(checked, kind), Check((Number(0),), operator)))
+            return Compare((kinds.as_number(checked, kind), Condition((Number(0),), operator)))
 
         if node.operator == "not":
             return truth(node.operands[0], "==")
@@ -258,7 +258,7 @@ class Checker:
         )
 
     def _test(self, node: Node, subject: Kind, place: _Place) -> Node:
-        assert isinstance(node, Check)
+        assert isinstance(node, Condition)
         pairs = [kinds.settled(*self._visit(operand, place)) for operand in node.operands]
         checked = node.over(operand for operand, _ in pairs)
         checked.source = place.source
@@ -281,7 +281,7 @@ class Checker:
             operands = (*operands[0].operands, *operands[1:])
         pairs: list[Checked] = []
         for operand in operands:
-            if isinstance(operand, Check):
+            if isinstance(operand, Condition):
                 each = {POOL: NUMBER, WORD_POOL: WORDS}.get(pairs[0][1], pairs[0][1])  # type: ignore[arg-type]
                 pairs.append((self._test(operand, each, place), TRUTH))
             else:
@@ -289,12 +289,12 @@ class Checker:
         checked, kind = check_operation(node.function, pairs)
         return Operation(checked, node.function), kind
 
-    def _name(self, node: Name, place: _Place) -> Checked:
+    def _name(self, node: Identifier, place: _Place) -> Checked:
         found = place.local.get(node.name)
         if isinstance(found, _Slot):
             if node.called:
                 raise DiceError(f"{node.name} is a value, so it takes no arguments; * multiplies")
-            return (Use if found.is_roll else Variable)((), node.name, found.number), found.kind
+            return (RollRef if found.is_roll else ValueRef)((), node.name, found.number), found.kind
         if found is not None:
             return self._call(node, place, found.definition, found.place)
         if outer := place.scope.find(node.name):
@@ -304,7 +304,9 @@ class Checker:
         known = [*place.local, *place.scope.names(), *(n for n in SIGNATURES if n.isalpha())]
         raise DiceError(f"unknown name '{node.name[:30]}'{nearest(node.name, known)}")
 
-    def _call(self, node: Name, place: _Place, definition: Definition, home: _Place) -> Checked:
+    def _call(
+        self, node: Identifier, place: _Place, definition: Definition, home: _Place
+    ) -> Checked:
         parameters = definition.parameters
         given = arguments_by_place(node, definition)
         arguments: dict[int, Checked] = {}
@@ -362,7 +364,7 @@ _ELSEWHERE = Source("", built_in=True)
 
 def _deferred(roll: Node) -> Node:
     """A roll that is only passed on stays the same value, which lets the odds recognise it."""
-    return Variable((), roll.name, roll.slot) if isinstance(roll, Use) else Deferred((roll,))
+    return ValueRef((), roll.name, roll.slot) if isinstance(roll, RollRef) else Deferred((roll,))
 
 
 def _local_kinds(place: _Place) -> list[Kind]:

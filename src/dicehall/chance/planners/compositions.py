@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from dicehall.chance.budget import TooCostlyError
 from dicehall.chance.faces import FaceWeights, lowered
-from dicehall.chance.recipe import Recipe
-from dicehall.chance.sums import capped_ways, uncapped_ways
+from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.planners.sums import capped_ways, uncapped_ways
 from dicehall.chance.weights import Weights
 from dicehall.dice.core.steps import Explode
 

@@ -16,10 +16,10 @@ from dicehall.dice.core.pools import (
     Matched,
     Only,
     Pool,
+    Predicate,
     Ranked,
     Selection,
     Straight,
-    Test,
 )
 
 
@@ -48,8 +48,8 @@ class Lowest(NamedTuple):
     dice: int | None
 
 
-# A Test reads how many dice pass it, and None their total.
-Question = Test | Best | Lowest | None
+# A Predicate reads how many dice pass it, and None their total.
+Question = Predicate | Best | Lowest | None
 EVERY_DIE = Lowest(None)
 UNREAD: Any = object()
 
@@ -66,7 +66,7 @@ class Binding:
 class Reading:
     __slots__ = ("pool", "reader", "value", "was_read")
 
-    def __init__(self, pool: Unrolled, reader: Question) -> None:
+    def __init__(self, pool: LazyPool, reader: Question) -> None:
         self.pool = pool
         self.reader = reader
         self.value = UNREAD
@@ -78,17 +78,17 @@ class Unread(Exception):
         self.reading = reading
 
 
-class Unrolled:
+class LazyPool:
     """These compare by identity, and an operation on the same operands gives the same object."""
 
     # Whether its number of dice is settled by how its sources are composed.
     is_sized = True
 
-    def __init__(self, *parts: Unrolled) -> None:
+    def __init__(self, *parts: LazyPool) -> None:
         self.parts = parts
         self.sources: list[DiceSource] = list(dict.fromkeys(s for p in parts for s in p.sources))
         self._readings: dict[Question, Reading] = {}
-        self._derived: dict[object, Unrolled] = {}
+        self._derived: dict[object, LazyPool] = {}
 
     def __len__(self) -> int:
         return 0
@@ -96,7 +96,7 @@ class Unrolled:
     def total(self) -> int:
         return self.read(None)  # type: ignore[no-any-return]
 
-    def tally(self, test: Test) -> int:
+    def tally(self, test: Predicate) -> int:
         return self.read(test)  # type: ignore[no-any-return]
 
     def shown(self) -> Sequence[Any]:
@@ -111,7 +111,7 @@ class Unrolled:
     def without(self, other: AnyPool) -> AnyPool:
         return self._met(other, Without)
 
-    def like_this(self, pool: Pool) -> Unrolled:
+    def like_this(self, pool: Pool) -> LazyPool:
         return self._derive(pool, lambda: Known(pool))
 
     def rebuilt(self, change: Callable[[DiceSource], AnyPool]) -> AnyPool:
@@ -150,9 +150,9 @@ class Unrolled:
     def _over(self, parts: list[AnyPool]) -> AnyPool:
         return self
 
-    def _met(self, other: AnyPool, kind: type[Joined | Without]) -> Unrolled:
+    def _met(self, other: AnyPool, kind: type[Joined | Without]) -> LazyPool:
         second = self.like_this(other) if isinstance(other, Pool) else other
-        assert isinstance(second, Unrolled)
+        assert isinstance(second, LazyPool)
         key = (self, kind, second)
         for pool in (self, second):
             if key in pool._derived:
@@ -162,12 +162,12 @@ class Unrolled:
         holder = second if theirs and (not ours or theirs.depth > ours.depth) else self
         return holder._derive(key, lambda: kind(self, second))
 
-    def _derive(self, key: object, make: Callable[[], Unrolled]) -> Unrolled:
+    def _derive(self, key: object, make: Callable[[], LazyPool]) -> LazyPool:
         derived = self._derived.get(key)
         return self._derived.setdefault(key, make()) if derived is None else derived
 
 
-class DiceSource(Unrolled):
+class DiceSource(LazyPool):
     """Dice that one term, or one repeat, would roll. Sources with equal keys have the same odds."""
 
     def __init__(
@@ -190,7 +190,7 @@ class DiceSource(Unrolled):
         return self if self.owner is binding else self.read(EVERY_DIE)
 
 
-class Known(Unrolled):
+class Known(LazyPool):
     def __init__(self, pool: Pool) -> None:
         super().__init__()
         self.pool = pool
@@ -202,8 +202,8 @@ class Known(Unrolled):
         return read_from(self.pool, reader)
 
 
-class Selected(Unrolled):
-    def __init__(self, pool: Unrolled, selection: Selection) -> None:
+class Selected(LazyPool):
+    def __init__(self, pool: LazyPool, selection: Selection) -> None:
         super().__init__(pool)
         self.selection = selection
         self.is_sized = pool.is_sized and isinstance(selection, Ranked)
@@ -232,8 +232,8 @@ class Selected(Unrolled):
         return super()._foldable(binding)
 
 
-class Joined(Unrolled):
-    def __init__(self, first: Unrolled, second: Unrolled) -> None:
+class Joined(LazyPool):
+    def __init__(self, first: LazyPool, second: LazyPool) -> None:
         super().__init__(first, second)
         self.is_sized = first.is_sized and second.is_sized
 
@@ -241,7 +241,7 @@ class Joined(Unrolled):
         return parts[0].joined(parts[1])
 
     def _read_by_parts(self, reader: Question) -> Any:
-        is_additive = reader is None or isinstance(reader, Test)
+        is_additive = reader is None or isinstance(reader, Predicate)
         is_split = len({s.owner for s in self.sources}) > 1 or not all(
             p.sources for p in self.parts
         )
@@ -250,7 +250,7 @@ class Joined(Unrolled):
         )
 
 
-class Without(Unrolled):
+class Without(LazyPool):
     is_sized = False
 
     def _over(self, parts: list[AnyPool]) -> AnyPool:
@@ -258,7 +258,7 @@ class Without(Unrolled):
 
 
 def read_from(pool: AnyPool, reader: Question) -> Any:
-    if isinstance(pool, Unrolled):
+    if isinstance(pool, LazyPool):
         return pool.read(reader)
     if isinstance(reader, Best):
         chosen = pool.select(reader.selection)
@@ -269,5 +269,5 @@ def read_from(pool: AnyPool, reader: Question) -> Any:
     return pool.total() if reader is None else pool.tally(reader)
 
 
-def _is_yes_or_no(test: Test) -> bool:
+def _is_yes_or_no(test: Predicate) -> bool:
     return not hasattr(test, "word")

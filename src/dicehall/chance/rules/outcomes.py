@@ -11,8 +11,8 @@ from dicehall.chance.plan import Plan
 _BYTES_PER_VALUE = 120
 
 
-class Tally:
-    """Where one is expected, a bare value stands for a Tally in which that value is certain."""
+class Outcomes:
+    """Where one is expected, a bare value stands for an Outcomes in which that value is certain."""
 
     __slots__ = ("weights", "whole")
 
@@ -21,11 +21,11 @@ class Tally:
         self.whole = whole or sum(weights.values())
 
     @classmethod
-    def of(cls, outcome: Any) -> Tally:
-        return outcome if type(outcome) is Tally else cls({outcome: 1}, 1)
+    def of(cls, outcome: Any) -> Outcomes:
+        return outcome if type(outcome) is Outcomes else cls({outcome: 1}, 1)
 
     @classmethod
-    def run(cls, plan: Plan) -> Tally:
+    def run(cls, plan: Plan) -> Outcomes:
         afford(plan.seconds + plan.shape.listing_seconds)
         return cls(dict(plan.run().items()))
 
@@ -38,16 +38,16 @@ class Tally:
 
 
 class Mixer:
-    """Cases that exclude each other. Those that share a Tally are mixed in only once."""
+    """Cases that exclude each other. Those that share an Outcomes are mixed in only once."""
 
     __slots__ = ("_tallies", "_values")
 
     def __init__(self) -> None:
         self._values: dict[Any, int] = {}
-        self._tallies: dict[Tally, int] = {}
+        self._tallies: dict[Outcomes, int] = {}
 
     def add(self, outcome: Any, weight: int) -> None:
-        cases = self._tallies if type(outcome) is Tally else self._values
+        cases = self._tallies if type(outcome) is Outcomes else self._values
         cases[outcome] = cases.get(outcome, 0) + weight
 
     @property
@@ -59,7 +59,7 @@ class Mixer:
         if len(values) + len(tallies) == 1:
             return next(iter(values or tallies))
         if not tallies:
-            return Tally(values)
+            return Outcomes(values)
         common = 1
         for tally in tallies:
             afford()
@@ -70,4 +70,4 @@ class Mixer:
             factor = share * (common // tally.whole)
             for value, weight in tally.weights.items():
                 weights[value] = weights.get(value, 0) + weight * factor
-        return Tally(weights, common * (sum(values.values()) + sum(tallies.values())))
+        return Outcomes(weights, common * (sum(values.values()) + sum(tallies.values())))

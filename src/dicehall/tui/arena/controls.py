@@ -12,12 +12,12 @@ from dicehall.dice.roll.again import reroll_with_places
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui.arena.memory import as_logged
 from dicehall.tui.arena.picking import Picking
-from dicehall.tui.arena.screen import ArenaScreen, Reroll, Showing, motion_seed
+from dicehall.tui.arena.screen import ArenaScreen, Presentation, Reroll, motion_seed
 from dicehall.tui.arena.shaker import Shake
 from dicehall.tui.arena.state import ArenaState, Mode
 
 
-class Hands:
+class ThrowControls:
     """Whatever rolls dice here raises DiceError if the rule fails as it runs."""
 
     def __init__(self, screen: ArenaScreen, state: ArenaState, logged: Callable[[], None]) -> None:
@@ -26,7 +26,7 @@ class Hands:
         self._screen, self._state, self._logged = screen, state, logged
         self._shake: tuple[Shake, Parsed] | None = None
         # The latest roll that was made, and not just replayed.
-        self._made: tuple[Parsed, Showing] | None = None
+        self._made: tuple[Parsed, Presentation] | None = None
 
     @property
     def shaking(self) -> bool:
@@ -54,7 +54,7 @@ class Hands:
         except DiceError:
             self._screen.clear_tray()
             raise
-        showing = Showing(roll, parsed.hints, power=power, instantly=instantly)
+        showing = Presentation(roll, parsed.hints, power=power, instantly=instantly)
         self._make(parsed, showing, self._state.line.text)
 
     def put_cup_down(self) -> None:
@@ -100,7 +100,7 @@ class Hands:
         note = f"{dice} thrown again. It was {summary(earlier.roll)[:200]}."
         reroll = Reroll(earlier.roll, earlier.thrown, picked, stayed)
         instantly = self._state.mode is Mode.INSTA
-        self._make(parsed, Showing(roll, [note], instantly=instantly, reroll=reroll))
+        self._make(parsed, Presentation(roll, [note], instantly=instantly, reroll=reroll))
 
     def replay(self, logged: LoggedRoll) -> None:
         self.put_cup_down()
@@ -111,7 +111,7 @@ class Hands:
             raise DiceError(f"roll {logged.number} cannot be read from the log") from None
         when = time.strftime("%d %b %Y at %H:%M", time.localtime(logged.time))
         note = f"A replay of roll {logged.number}, from {when}."
-        self._screen.show(Showing(roll, [note], abs(logged.motion), logged.power))
+        self._screen.show(Presentation(roll, [note], abs(logged.motion), logged.power))
 
     def _new_picking(self) -> Picking | None:
         showing = self._screen.showing
@@ -119,13 +119,13 @@ class Hands:
             return Picking(self._screen, showing.roll, showing.thrown)
         return None
 
-    def _make(self, parsed: Parsed, showing: Showing, typed: str = "") -> None:
+    def _make(self, parsed: Parsed, showing: Presentation, typed: str = "") -> None:
         showing.motion = motion_seed(self._state.motion)
         showing.on_settling = partial(self._record, parsed, typed, time.time())
         self._made = parsed, showing
         self._screen.show(showing)
 
-    def _record(self, parsed: Parsed, typed: str, when: float, showing: Showing) -> None:
+    def _record(self, parsed: Parsed, typed: str, when: float, showing: Presentation) -> None:
         roll, reroll = showing.roll, showing.reroll
         was, stayed = (reroll.was, reroll.stayed) if reroll else (None, ())
         if reroll is None:

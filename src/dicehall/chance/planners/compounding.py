@@ -10,10 +10,10 @@ from math import comb
 from dicehall.chance.budget import afford
 from dicehall.chance.faces import FaceWeights
 from dicehall.chance.plan import Plan, Shape
-from dicehall.chance.recipe import Recipe
-from dicehall.chance.sums import blend_seconds
+from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.planners.sums import blend_seconds
+from dicehall.chance.planners.windows import plan_window
 from dicehall.chance.weights import CERTAIN, NOTHING, Weights, blend
-from dicehall.chance.windows import plan_window
 
 # With more dice, the small keeps within a tier cost more than the tiers save.
 _MOST_DICE = 60
