@@ -13,8 +13,7 @@ import pytest
 
 import dicehall
 from dicehall.dice import DiceError, evaluate, parse_text
-from dicehall.dice.roll.term_roller import TermRoller
-from tests.chance.brute_force import drawing_with
+from tests.chance.brute_force import scripted
 
 # We refuse beforehand what can fail; d20 fails only on the throws where it does.
 CAN_FAIL = re.compile("includes zero|divides by zero|never clear|every face|limit")
@@ -52,16 +51,18 @@ def generated(rng):
 
 def ours(text, seed):
     """The total, and each kind of die's faces in the order in which d20 would draw them."""
-    drawn, draw = {}, TermRoller.draw
+    drawn, source = {}, random.Random(seed)
 
-    def recording(roller, bits, quantity):
-        faces = draw(roller, bits, quantity)
-        key = len(roller.dice.faces) if roller.dice.is_numbered else "%"
-        drawn.setdefault(key, (roller, []))[1].extend(faces)
-        return faces
+    def choose(roller):
+        # The face that these bits should give is worked out here, and not taken from the draw.
+        sides, is_numbered = len(roller.dice.faces), roller.dice.is_numbered
+        bits = source.randrange(sides)
+        _, faces = drawn.setdefault(sides if is_numbered else "%", (roller, []))
+        faces.append(bits + 1 if is_numbered else bits * 10)
+        return bits
 
-    with drawing_with(parsed := parse_text(text, dialect="avrae"), recording):
-        roll = evaluate(parsed, random.Random(seed))
+    with scripted(parse_text(text, dialect="avrae"), choose) as roll_it:
+        roll = roll_it()
     for roller, faces in drawn.values():
         # We make a leading `ro` as each die lands, and d20 once all have.
         if once := roller.summary.once:

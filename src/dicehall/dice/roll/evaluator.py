@@ -42,9 +42,11 @@ class Compiler:
         return lambda log, context: pick([argument(log, context) for argument in arguments])
 
     def term(self, node: Dice) -> Program:
+        roller = roller_of(node)
+        roll = roller.roll if node.steps else roller.draw
         if isinstance(node.quantity, Number):
-            return roller_of(node).program
-        roll, count = roller_of(node).roll, self.compile(node.quantity)
+            return roll
+        count = self.compile(node.quantity)
         return lambda log, context: roll(log, context, count(log, context))
 
     def sum(self, node: Sum) -> Program:

@@ -29,11 +29,12 @@ class TermRoller:
         self.dice = dice
         self.summary = summary = summary_of(dice)
         self._on_draw = [step.settle for step in summary.on_draw]
+        # These steps need only the faces, which spares making an object for each die.
         self._is_bare = all(isinstance(step, Keep | Count | Sort) for step in dice.steps)
-        self._is_summed = not dice.steps
         self._quantity = dice.quantity.value if isinstance(dice.quantity, Number) else 0
-        self._tickets = list(accumulate(dice.weights))
-        self._sides = self._tickets[-1] if dice.weights else len(dice.faces)
+        # The draw picks a number below `_sides`. A face of weight 3 owns three of those numbers.
+        self._tickets = list(accumulate(dice.weights)) or None
+        self._sides = sum(dice.weights) or len(dice.faces)
         self._width = self._sides.bit_length()
         # A small tuple indexes faster than a range.
         self._faces = tuple(dice.faces) if len(dice.faces) <= 100 else dice.faces
@@ -45,37 +46,23 @@ class TermRoller:
     def roll(self, log: Log, bits: Bits, quantity: int | None = None) -> int:
         if quantity is None:
             quantity = self._quantity
+        if not self.dice.steps:
+            return self.draw(log, bits, quantity)
         if not self._is_bare:
             return self.play(self.pool(WorkingPool, bits), log, quantity)
-        kept = values = self.draw(bits, quantity)
-        if self._is_summed:
-            log.append((self, subtotal := sum(values), values))
-            return subtotal
-        summary = self.summary
+        self.draw(log, bits, quantity)
+        summary, values = self.summary, log[-1][2]
+        assert isinstance(values, list)
+        kept = values
         if summary.keep:
             start, stop = summary.keep.ranks(quantity)
             kept = sorted(values)[start:stop]
         subtotal = sum(map(summary.count, kept) if summary.count else kept)
-        log.append((self, subtotal, values))
+        log[-1] = self, subtotal, values
         return subtotal
 
-    @cached
-    def program(self) -> Callable[[Log, Bits], int]:
-        """Of a term with a fixed quantity. One plain die is the commonest, and has its own."""
-        if self._quantity != 1 or not self._is_summed or self._tickets:
-            return self.roll
-        faces, sides, width = self._faces, self._sides, self._width
-
-        def roll_one(log: Log, bits: Bits) -> int:
-            while (index := bits(width)) >= sides:
-                pass
-            log.append((self, face := faces[index], [face]))
-            return face
-
-        return roll_one
-
     def pool(self, kind: Callable[..., WorkingPool], bits: Bits) -> WorkingPool:
-        return kind(lambda: self.draw(bits, 1)[0], self.dice.face_ends[1], self._on_draw)
+        return kind(lambda: self.draw([], bits, 1), self.dice.face_ends[1], self._on_draw)
 
     def play(self, pool: WorkingPool, log: Log, quantity: int) -> int:
         for _ in range(quantity):
@@ -86,16 +73,22 @@ class TermRoller:
         log.append((self, subtotal, pool))
         return subtotal
 
-    def draw(self, bits: Bits, quantity: int) -> list[int]:
-        """Python 3.11's randint, written out: faster, and safe from changes to it."""
-        faces, sides, width, tickets = self._faces, self._sides, self._width, self._tickets
-        drawn = []
-        while quantity:
-            index = bits(width)
-            if index < sides:
-                drawn.append(faces[bisect_right(tickets, index) if tickets else index])
-                quantity -= 1
-        return drawn
+    def draw(self, log: Log, bits: Bits, quantity: int | None = None) -> int:
+        """Logs dice as they land, and gives their sum. Only here do random bits become faces.
+
+        It is Python 3.11's randint, written out: faster, and safe from changes to it.
+        """
+        faces, total = [], 0
+        left = self._quantity if quantity is None else quantity
+        while left:
+            index = bits(self._width)
+            if index < self._sides:
+                face = self._faces[bisect_right(self._tickets, index) if self._tickets else index]
+                faces.append(face)
+                total += face
+                left -= 1
+        log.append((self, total, faces))
+        return total
 
     def kept_values(self, dice: list[int] | WorkingPool) -> list[int]:
         """In the order in which they were drawn."""
