@@ -110,6 +110,9 @@ class Odds(Value):
 class _Listed(Odds):
     """Odds that are held as lists: small ones, and those that came from another process."""
 
+    def __init__(self) -> None:
+        """Its maker fills in the lists, and `weights` follows from them."""
+
     @cached  # type: ignore[misc]
     def weights(self) -> Weights:  # type: ignore[override]
         from dicehall.chance.weights import Weights
@@ -123,7 +126,7 @@ def listed_odds(weights: Mapping[int, int], stake: Stake | None) -> Odds:
     for total in totals:
         below.append(below[-1] + (weight := weights[total]))
         first, second = first + weight * total, second + weight * total * total
-    odds = _Listed.__new__(_Listed)
+    odds = _Listed()
     vars(odds).update(
         stake=stake, _items=(totals, below), moments=Moments.of_sums(below[-1], first, second)
     )

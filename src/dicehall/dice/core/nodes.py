@@ -95,11 +95,6 @@ class Number(Node):
     value: int
     label: str = ""
 
-    # The commonest nodes are made by hand, which saves a tenth of a parse.
-    def __init__(self, value: int, label: str = "") -> None:
-        self.value = value
-        self.label = label
-
     def rolls_dice(self) -> bool:
         return False
 
@@ -117,18 +112,6 @@ class Dice(Node):
     label: str = ""
     weights: tuple[int, ...] = ()
     words: tuple[str, ...] = ()
-
-    def __init__(
-        self,
-        quantity: Node,
-        faces: Faces,
-        steps: tuple[Step, ...] = (),
-        label: str = "",
-        weights: tuple[int, ...] = (),
-        words: tuple[str, ...] = (),
-    ) -> None:
-        self.quantity, self.faces, self.steps = quantity, faces, steps
-        self.label, self.weights, self.words = label, weights, words
 
     def children(self) -> tuple[Node, ...]:
         return (self.quantity,)
@@ -165,9 +148,6 @@ class Sum(Node):
     """Two or more terms; a subtracted one is a Negate."""
 
     terms: tuple[Node, ...]
-
-    def __init__(self, terms: tuple[Node, ...]) -> None:
-        self.terms = terms
 
     def children(self) -> tuple[Node, ...]:
         return self.terms

@@ -40,14 +40,26 @@ class Value:
         names = tuple(dict.fromkeys((*inherited, *cls.__annotations__)))
         kind.__match_args__ = names  # type: ignore[misc]
         kind._identity = attrgetter("__class__", *names)
+        if kind.__init__.__module__ == __name__:
+            # A constructor that was compiled for its parent would lack its own fields.
+            kind.__init__ = Value.__init__
 
     def __init__(self: Any, *values: object, **named: object) -> None:
-        if values:
-            named.update(zip(self.__match_args__, values))  # noqa: B905
-        self.__dict__ = named
+        """Compiles the class's constructor as dataclasses do, so that Python checks its arguments.
+
+        That waits for the first instance, since a plain roll uses few of the classes that it loads.
+        """
+        kind, names = type(self), self.__match_args__
+        parameters = [f"{name}=kind.{name}" if hasattr(kind, name) else name for name in names]
+        body = "; ".join([f"self.{name} = {name}" for name in names]) or "pass"
+        scope = {"__name__": __name__, "kind": kind}
+        exec(f"def __init__(self, {', '.join(parameters)}): {body}", scope)
+        kind.__init__ = scope["__init__"]
+        kind.__init__.__qualname__ = kind.__name__
+        kind.__init__(self, *values, **named)
 
     def but(self, **changes: object) -> Self:
-        """A copy with some fields changed."""
+        """A copy with some fields changed. An unknown field is a TypeError."""
         return type(self)(**self._fields() | changes)
 
     def _fields(self: Any) -> dict[str, Any]:
