@@ -1,8 +1,6 @@
-"""What the record of a plain expression is like whatever its dice show."""
+"""The parts of a plain expression's record that are the same whatever its dice show."""
 
 from __future__ import annotations
-
-from typing import NamedTuple
 
 from dicehall.dice.core.nodes import (
     Call,
@@ -15,15 +13,20 @@ from dicehall.dice.core.nodes import (
     is_constant,
     walk,
 )
-from dicehall.dice.roll.record import Account, Layout, term_of
+from dicehall.dice.core.value import cached
+from dicehall.dice.roll.record import Account, term_of
 from dicehall.dice.roll.term_roller import Log, roller_of
 from dicehall.dice.syntax.build import constant
 from dicehall.dice.syntax.printer import Printer
 
 
-class Outline(NamedTuple):
-    layout: Layout
-    multipliers: list[int] | None
+class Outline:
+    def __init__(self, tree: Node) -> None:
+        pieces = f"{_SLOTTED.node(tree)} = ".split("\0")
+        layout: list[str | int] = [pieces[0]]
+        for index, piece in enumerate(pieces[1:]):
+            layout += (index, piece)
+        self._tree, self.layout, self.multipliers = tree, tuple(layout), multipliers_of(tree)
 
     def account(self, log: Log, total: int) -> Account:
         if self.multipliers is None:
@@ -33,23 +36,18 @@ class Outline(NamedTuple):
             total -= term.subtotal
         return Account(terms, total, self.layout)
 
+    @cached
+    def needs_trace(self) -> bool:
+        """Whether it has labels, a function such as max, or a rolled number of dice.
 
-def outline_of(tree: Node) -> Outline:
-    pieces = f"{_SLOTTED.node(tree)} = ".split("\0")
-    layout: list[str | int] = [pieces[0]]
-    for index, piece in enumerate(pieces[1:]):
-        layout += (index, piece)
-    return Outline(tuple(layout), multipliers_of(tree))
-
-
-def tells_all(tree: Node) -> bool:
-    """Whether the outline is the whole account: no labels, no losing sides and no waiting dice."""
-    return not any(
-        isinstance(node, Call)
-        or (isinstance(node, Dice | Number) and node.label)
-        or (isinstance(node, Dice) and node.quantity.rolls_dice())
-        for node in walk(tree)
-    )
+        Only a trace shows each label's total, which dice count, and which were rolled first.
+        """
+        return any(
+            isinstance(node, Call)
+            or (isinstance(node, Dice | Number) and node.label)
+            or (isinstance(node, Dice) and node.quantity.rolls_dice())
+            for node in walk(self._tree)
+        )
 
 
 class _Slotted(Printer):

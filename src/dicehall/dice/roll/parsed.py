@@ -13,9 +13,8 @@ from dicehall.dice.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from dicehall.dice.roll.evaluator import Program
+    from dicehall.dice.roll.outline import Outline
     from dicehall.dice.roll.rule_program import RuleProgram
     from dicehall.dice.syntax.sheets import Scope
 
@@ -31,6 +30,8 @@ class Parsed:
     scope: Scope | None = None
     # The names whose values a dialect pasted into the text.
     variables: frozenset[str] = frozenset()
+    # The program that also records every node's value. `trace` compiles it on first use.
+    traced_program: Program | None = None
 
     def __init__(
         self,
@@ -51,8 +52,6 @@ class Parsed:
         # A hint may quote what was typed.
         self.hints = hints and tuple(map(printable, hints))
         self.dialect = dialect
-        # What the record works out once for all of this expression's rolls.
-        self.notes: dict[str, Any] = {}
         try:
             try:
                 self.extent = (measure if limits is USUAL else Measurer(limits).measure)(tree)
@@ -78,13 +77,20 @@ class Parsed:
         """Plain notation as a closure."""
         return Compiler().compile(self.tree)
 
+    @cached
+    def outline(self) -> Outline:
+        """What the breakdowns of all of a plain expression's rolls have in common."""
+        from dicehall.dice.roll.outline import Outline
+
+        return Outline(self.tree)
+
     @property
     def text(self) -> str:
         """The expression as it was typed, or else as it prints."""
         return (self.typed or "").strip() or str(self)
 
     def annotated(self, comment: str, hints: tuple[str, ...]) -> Parsed:
-        """The same roll with other notes."""
+        """The same roll with another comment and other hints."""
         copy = object.__new__(Parsed)
         vars(copy).update(vars(self), comment=comment, hints=tuple(map(printable, hints)))
         return copy

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from functools import cache
 
 from dicehall.dice.core.nodes import Stake
 from dicehall.dice.core.value import Value, cached
@@ -13,6 +14,7 @@ from dicehall.dice.roll.term_roller import Log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, Literal
 
     from dicehall.dice.roll.record import Account, Term
@@ -36,9 +38,11 @@ class Roll:
 
     rolls: tuple[Roll, ...] = ()
     _account: Account | None = None
-    # Where its account comes from until it has one: the expression, the log, and which account.
+    # The account is worked out on demand, from the expression and the log of its dice.
     _parsed: Parsed
     _log: Log
+    # A rule's accounts are worked out together, into a list that its Rolls share.
+    _accounts: list[Account]
     _place = 0
 
     def __init__(self, heading: Parsed | Heading, result: Any, stake: Stake | None) -> None:
@@ -137,13 +141,13 @@ class Roll:
         """The breakdown for a chat message, in at most `limit` characters."""
         if not isinstance(limit, int) or limit < 1:
             raise DiceError("limit is a number of characters, from 1 up")
-        told = _LAZY.Told
+        from dicehall.dice.roll.markdown import Told, markdown
+
         rolls = [
-            told(roll.expression, roll.result, roll._stake, roll.verdict, roll._whole_account)
+            Told(roll.expression, roll.result, roll._stake, roll.verdict, roll._whole_account)
             for roll in self.rolls or [self]
         ]
-        text: str = _LAZY.markdown(rolls, self._heading.comment, limit)
-        return text
+        return markdown(rolls, self._heading.comment, limit)
 
     def to_json(self) -> str:
         """The line that `dicehall --json` prints."""
@@ -171,7 +175,7 @@ class Roll:
             line = "\n".join(map(str, self.rolls))
         else:
             verdict = self.verdict if self._stake else ""
-            line = _LAZY.breakdown(self._outlined(), self.result, self._stake, verdict)
+            line = _breakdown()(self._outlined(), self.result, self._stake, verdict)
         return f"{line} # {self.comment}" if self._heading.comment else line
 
     def __repr__(self) -> str:
@@ -199,51 +203,33 @@ class Roll:
         """Enough of the account for a breakdown, which plain notation has without a trace."""
         if self._account or self._parsed.rule:
             return self._whole_account()
-        parsed, log = self._parsed, self._log
-        if "outline" not in parsed.notes:
-            parsed.notes["outline"] = _LAZY.outline_of(parsed.tree)
-        account: Account = parsed.notes["outline"].account(log, self.result)
-        return account
+        return self._parsed.outline.account(self._log, self.result)
 
     def _whole_account(self) -> Account:
         if self._account is None:
-            parsed, log, place = self._parsed, self._log, self._place
+            parsed = self._parsed
             if parsed.rule:
                 from dicehall.dice.roll.accounts import rule_accounts
 
-                if "accounts" not in vars(log):
-                    vars(log)["accounts"] = rule_accounts(parsed, log)
-                self._account = vars(log)["accounts"][place]
+                self._accounts[:] = self._accounts or rule_accounts(parsed, self._log)
+                self._account = self._accounts[self._place]
+            elif parsed.outline.needs_trace:
+                from dicehall.dice.roll.accounts import completed
+
+                self._account = completed(parsed, self._log, self._outlined())
             else:
-                self._account = _plain_account(parsed, log, self._outlined())
-        assert self._account is not None
+                self._account = self._outlined()
         return self._account
 
 
-def _plain_account(parsed: Parsed, log: Log, outlined: Account) -> Account:
-    if "tells all" not in parsed.notes:
-        parsed.notes["tells all"] = _LAZY.tells_all(parsed.tree)
-    if parsed.notes["tells all"]:
-        return outlined
-    from dicehall.dice.roll.accounts import completed
+@cache
+def _breakdown() -> Callable[[Account, object, Stake | None, str], str]:
+    """`-p` must not load it, and an import statement in `__str__` would slow that by a tenth."""
+    from dicehall.dice.roll.breakdown import breakdown
 
-    return completed(parsed, log, outlined)
+    return breakdown
 
 
-class _Lazy:
-    """What `-p` must not load. Importing in each call would slow a breakdown by a tenth."""
-
-    def __getattr__(self, name: str) -> Any:
-        from importlib import import_module
-
-        home = {"breakdown": "breakdown", "markdown": "markdown", "Told": "markdown"}
-        setattr(
-            self, name, getattr(import_module(f".{home.get(name, 'outline')}", __package__), name)
-        )
-        return getattr(self, name)
-
-
-_LAZY = _Lazy()
 _blank = object.__new__
 
 
@@ -273,10 +259,11 @@ def evaluate(parsed: Parsed, rng: random.Random | None = None) -> Roll:
 
 def rolled(parsed: Parsed, outcomes: list[Outcome], log: Log) -> Roll:
     """The Roll of what a log's dice came to."""
+    accounts: list[Account] = []
 
     def one(heading: Parsed | Heading, result: Any, stake: Stake | None, place: int) -> Roll:
         roll = Roll(heading, result, stake)
-        roll._parsed, roll._log, roll._place = parsed, log, place
+        roll._parsed, roll._log, roll._accounts, roll._place = parsed, log, accounts, place
         return roll
 
     if not (parsed.rule and parsed.rule.texts):
@@ -291,6 +278,9 @@ def rolled(parsed: Parsed, outcomes: list[Outcome], log: Log) -> Roll:
 
 def steps_taken(roll: Roll) -> int:
     """A measure of the work that a fresh roll took, which is the same on any machine."""
-    parsed, log = roll._parsed, roll._log
-    counted = getattr(log, "steps", 0) + getattr(log, "draws", parsed.extent.draws) * 2
-    return 10 + int(counted) + (parsed.extent.nodes if parsed.rule is None else 0)
+    from dicehall.dice.roll.rule_evaluator import RuleLog
+
+    extent, log = roll._parsed.extent, roll._log
+    if isinstance(log, RuleLog):
+        return 10 + int(log.steps + log.draws * 2)
+    return 10 + int(extent.draws * 2) + extent.nodes

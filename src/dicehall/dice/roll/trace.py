@@ -78,10 +78,10 @@ class _Tracer(RuleCompiler):
 
 
 def traced(parsed: Parsed, log: TracedLog) -> Trace:
-    if "traced" not in parsed.notes:
+    if parsed.traced_program is None:
         tree = parsed.rule.tree if parsed.rule else parsed.tree
-        parsed.notes["traced"] = run(lambda *_: _Tracer(parsed.limits).compile(tree), log)
-    run(parsed.notes["traced"], log)
+        parsed.traced_program = run(lambda *_: _Tracer(parsed.limits).compile(tree), log)
+    run(parsed.traced_program, log)
     return log.open[0].children[0]
 
 
