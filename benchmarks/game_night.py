@@ -15,8 +15,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.processes import cpu_seconds, drain, until
 from dicehall.dice import evaluate, parse_text
+from dicehall.sitting.memory import as_logged
 from dicehall.storage.roll_log import RollLog
-from dicehall.tui.arena.memory import as_logged
 from tests.arena.terminal import Terminal
 
 TRIALS = 7

@@ -19,12 +19,12 @@ from dicehall.cli.main import main
 from dicehall.dice import Roll, evaluate, parse_text
 from dicehall.dice.roll.again import reroll_with_places
 from dicehall.dice.syntax.sheets import GAMES_ONLY
+from dicehall.sitting.odds_worker import Answer, Part
 from dicehall.tui.arena.forecast import gist
 from dicehall.tui.arena.help import SECTIONS
 from dicehall.tui.canvas import ansi
 from dicehall.tui.canvas.blocks import CELL, BlockFitter
 from dicehall.tui.canvas.colours import Depth
-from dicehall.tui.odds.worker import Answer, Part
 from tests.arena.throws import TRAY, readings, rolled, thrown
 
 ATTACK = "dnd_attack(5, 15, 2d6[slashing] + d4[fire], 3)"

@@ -3,7 +3,7 @@
 from random import Random
 
 from dicehall.dice import evaluate, parse_text
-from dicehall.tui.arena.memory import Memory, as_logged
+from dicehall.sitting.memory import Memory, as_logged
 
 NOON = 1_773_489_600.0
 """On 14 March 2026, in UTC."""

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from dicehall.sitting.memory import Memory, as_logged
 from dicehall.storage.roll_log import log_path
-from dicehall.tui.arena.memory import Memory, as_logged
 from tests.log.evenings import play
 
 

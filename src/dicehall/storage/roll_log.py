@@ -29,6 +29,7 @@ _LISTED = "time, result, success, was, motion, power, breakdown"
 _KINDS = (float, str, int | None, str | None, int, float | None, str, str, str, int)
 _LATEST_TIME = 32e9
 _PAGE = 200
+_MOST_LINES = 200
 
 
 class LoggedRoll(NamedTuple):
@@ -106,11 +107,11 @@ class RollLog(Database):
         """Oldest first."""
         return [str(text) for (text,) in self.run("SELECT text FROM lines ORDER BY place")]
 
-    def add_line(self, text: str, most: int) -> None:
+    def add_line(self, text: str) -> None:
         with self.transaction():
             self.run("INSERT OR REPLACE INTO lines (text) VALUES (?)", (text,))
             newest = "SELECT place FROM lines ORDER BY place DESC LIMIT ?"
-            self.run(f"DELETE FROM lines WHERE place NOT IN ({newest})", (most,))
+            self.run(f"DELETE FROM lines WHERE place NOT IN ({newest})", (_MOST_LINES,))
 
     def settings(self) -> dict[str, str]:
         return dict(self.run("SELECT name, value FROM settings"))

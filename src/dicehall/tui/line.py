@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from dicehall.dice.text import display_width, printable
 
-MOST_RECALLED = 200
+_MOST_RECALLED = 200
 
 _WORD_START, _WORD_END = re.compile(r"(?<!\w)\w"), re.compile(r"\w+")
 # For each key, where it reaches, and whether it erases what it passes.
@@ -39,7 +39,7 @@ class TypedLine:
         self.cursor = 0
         self.selected = False
         """The whole line is, so that what is inserted next replaces it."""
-        self._earlier = deque(earlier, MOST_RECALLED)
+        self._earlier = deque(earlier, _MOST_RECALLED)
         # While recalling: the lines to choose from, which end with what was being typed.
         self._choices: list[str] = []
         self._place = 0

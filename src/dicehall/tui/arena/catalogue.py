@@ -8,8 +8,8 @@ from textual.containers import Horizontal
 from textual.widgets import OptionList, Static
 
 from dicehall.dice.text import printable
+from dicehall.sitting.completion import BUILT_IN, Name
 from dicehall.tui import palette
-from dicehall.tui.arena.completion import BUILT_IN, Symbol
 from dicehall.tui.arena.entry import Entry
 from dicehall.tui.arena.panes import Choices, Pane
 from dicehall.tui.keys import Key

@@ -9,8 +9,8 @@ from dicehall.arena.pieces import TooManyToThrow, pieces_of
 from dicehall.arena.result import summary
 from dicehall.dice import DiceError, Parsed, evaluate
 from dicehall.dice.roll.again import reroll_with_places
+from dicehall.sitting.memory import as_logged
 from dicehall.storage.roll_log import LoggedRoll
-from dicehall.tui.arena.memory import as_logged
 from dicehall.tui.arena.picking import Picking
 from dicehall.tui.arena.screen import ArenaScreen, Presentation, Reroll, motion_seed
 from dicehall.tui.arena.shaker import Shake

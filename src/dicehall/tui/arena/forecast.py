@@ -8,11 +8,11 @@ from dicehall.charts.lines import decimal
 from dicehall.charts.report import chance_text
 from dicehall.dice import DiceError, Parsed
 from dicehall.dice.text import display_width, printable
+from dicehall.sitting.odds_watcher import OddsWatcher
+from dicehall.sitting.odds_worker import Answer
 from dicehall.tui import palette
 from dicehall.tui.arena.state import ArenaState
-from dicehall.tui.odds.view import OddsView
-from dicehall.tui.odds.watcher import OddsWatcher
-from dicehall.tui.odds.worker import Answer
+from dicehall.tui.odds import OddsView
 
 _MOST_TOLD = 6
 _MARGINS = 7

@@ -8,9 +8,9 @@ from rich.text import Text
 from textual.widgets import OptionList
 
 from dicehall.dice.text import printable
+from dicehall.sitting.memory import Memory
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
-from dicehall.tui.arena.memory import Memory
 from dicehall.tui.arena.panes import Choices, Pane
 from dicehall.tui.arena.readout import outcome_colour
 from dicehall.tui.keys import Key

@@ -5,10 +5,10 @@ import re
 from rich.text import Text
 
 from dicehall.dice.text import printable
+from dicehall.sitting.completion import Name, Offer, in_free_text, offer_at
+from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.tui import palette
-from dicehall.tui.arena.completion import Offer, Symbol, in_free_text, offer_at
 from dicehall.tui.arena.entry import Entry
-from dicehall.tui.arena.rulebook import OWN_DIALECT, Rulebook
 from dicehall.tui.line import TypedLine
 
 _CONTINUING = " +-*/<>=!#[;×÷−≥≤"

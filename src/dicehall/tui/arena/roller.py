@@ -14,19 +14,18 @@ from textual.widgets import Static
 
 from dicehall.dice import DiceError
 from dicehall.dice.text import printable
+from dicehall.sitting.completion import Name
+from dicehall.sitting.rulebook import OWN_DIALECT
 from dicehall.sound.speaker import Speaker
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
 from dicehall.tui.app import HallApp
 from dicehall.tui.arena.catalogue import CataloguePane
-from dicehall.tui.arena.completion import Symbol
-from dicehall.tui.arena.controls import ThrowControls
 from dicehall.tui.arena.forecast import Forecast
 from dicehall.tui.arena.help import HelpPane
 from dicehall.tui.arena.history import HistoryPane
 from dicehall.tui.arena.panes import NoticePane, Pane
 from dicehall.tui.arena.prompt import Prompt
-from dicehall.tui.arena.rulebook import OWN_DIALECT
 from dicehall.tui.arena.screen import ArenaScreen
 from dicehall.tui.arena.state import ArenaState, Mode
 from dicehall.tui.canvas.probe import Graphics

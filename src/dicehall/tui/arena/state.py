@@ -11,8 +11,8 @@ from dicehall.dice import Parsed, Roll
 from dicehall.dice.core.limits import USUAL
 from dicehall.dice.seeds import Seed
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
-from dicehall.tui.arena.memory import Memory
-from dicehall.tui.arena.rulebook import OWN_DIALECT, Rulebook
+from dicehall.sitting.memory import Memory
+from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.tui.line import TypedLine
 
 _MOST_TALLIED = 200

@@ -26,11 +26,11 @@ from dicehall.casino.screens.kit.page import FRAME, Host, Key, Page, find_key
 from dicehall.casino.screens.kit.rules import RulesPage
 from dicehall.dice import DiceError
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
+from dicehall.sitting.odds_watcher import OddsWatcher
+from dicehall.sitting.odds_worker import Answer, answer_for
+from dicehall.sitting.rulebook import Rulebook
 from dicehall.tui import palette
-from dicehall.tui.arena.rulebook import Rulebook
 from dicehall.tui.line import TypedLine
-from dicehall.tui.odds.watcher import OddsWatcher
-from dicehall.tui.odds.worker import Answer, answer_for
 
 _NOTEBOOK = 30
 _LOOK_FOR_ODDS = 0.1

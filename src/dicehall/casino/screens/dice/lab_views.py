@@ -19,8 +19,8 @@ from dicehall.casino.screens.kit.motion import progress
 from dicehall.charts.digest import Digest
 from dicehall.charts.lines import decimal, percent
 from dicehall.dice import Parsed, Roll
+from dicehall.sitting.odds_worker import Answer
 from dicehall.tui import palette
-from dicehall.tui.odds.worker import Answer
 
 EXAMPLES = (
     ("4d6kh3", "keep the best three"),

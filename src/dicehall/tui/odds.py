@@ -21,8 +21,8 @@ from dicehall.charts.report import (
 )
 from dicehall.charts.rows import fit_rows
 from dicehall.dice.text import printable
+from dicehall.sitting.odds_worker import Answer, Part
 from dicehall.tui import palette
-from dicehall.tui.odds.worker import Answer, Part
 
 _STYLES: dict[Role, str] = {
     "": palette.IVORY,

@@ -7,8 +7,8 @@ import pytest
 from dicehall.dice import DiceError, evaluate
 from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet
 from dicehall.dice.syntax.words import RULE_FUNCTIONS
-from dicehall.tui.arena.completion import offer_at
-from dicehall.tui.arena.rulebook import Rulebook
+from dicehall.sitting.completion import offer_at
+from dicehall.sitting.rulebook import Rulebook
 
 SHEET = """def dex = 3
 def con = 1

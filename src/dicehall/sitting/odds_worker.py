@@ -1,4 +1,4 @@
-"""What the arena and Dice Lab ask of their second process, and what comes back."""
+"""What an odds watcher asks of its second process, and what comes back."""
 
 import os
 import sys

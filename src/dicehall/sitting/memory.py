@@ -9,7 +9,6 @@ from dicehall.arena.result import summary
 from dicehall.dice import Roll
 from dicehall.storage.errors import SaveError, SaveInUseError
 from dicehall.storage.roll_log import LoggedRoll, RollLog, faces_text, log_path
-from dicehall.tui.line import MOST_RECALLED
 
 MOST_LISTED = 200
 _LONGEST = 1000
@@ -76,7 +75,7 @@ class Memory:
         return self._read(RollLog.lines) or []
 
     def add_line(self, line: str) -> None:
-        self._write(lambda log: log.add_line(line, MOST_RECALLED))
+        self._write(lambda log: log.add_line(line))
 
     def record(self, roll: LoggedRoll, line: str) -> None:
         """`line` is what was typed for it, if anything was."""
@@ -107,7 +106,7 @@ class Memory:
         with log.transaction():
             log.add(list(self._unwritten))
             if line:
-                log.add_line(line, MOST_RECALLED)
+                log.add_line(line)
         self._unwritten.clear()
 
     def _read(self, query: Callable[[RollLog], Answer]) -> Answer | None:

@@ -5,8 +5,8 @@ from pathlib import Path
 from dicehall.dice import DiceError, Parsed, parse_text
 from dicehall.dice.parser import DIALECTS
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Entry, FileSheet, Scope, read_entries, source_of
+from dicehall.sitting.completion import Name, names_of
 from dicehall.storage.rule_file import save_definition
-from dicehall.tui.arena.completion import Symbol, names_of
 
 OWN_DIALECT = DIALECTS[0]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from dicehall.dice import DiceError, Parsed
 from dicehall.library.worker import Worker
-from dicehall.tui.odds.worker import Answer, answer_for, load
+from dicehall.sitting.odds_worker import Answer, answer_for, load
 
 _REMEMBERED = 8
 _MOST_TOTALS_REMEMBERED = 500_000

@@ -1,0 +1,1 @@
+"""From typed text to rolls, throws and the log, with no terminal and no socket."""
