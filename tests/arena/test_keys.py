@@ -139,10 +139,23 @@ def test_no_key_waits_for_physics_and_enters_that_pile_up_count_as_one():
         terminal.wait_for(lambda: line(terminal) == "60d6+1")
         assert "Total" not in terminal.text
         terminal.press("\r" * 100)
-        terminal.wait_for(logged)
+        terminal.wait_for(lambda: len(logged()) == 2)
         terminal.press("\x03")
         assert terminal.finish() == 0
     assert logged() == [str(roll) for roll in expected("60d6", "60d6+1")]
+
+
+def test_a_roll_in_the_air_is_in_the_log_but_not_in_the_history():
+    first = (
+        "import time, dicehall.arena.physics as p\np.Simulation._step = lambda _: time.sleep(0.1)"
+    )
+    landed, flying = map(str, expected("7+1", "60d6"))
+    with arena(first=first) as terminal:
+        terminal.press(f"\t7+1\r60d6\r{F2}")
+        terminal.wait_for(lambda: "1.  " in terminal.text and "Enter replays" in terminal.text)
+        assert logged() == [landed, flying] and "60d6 (" not in terminal.text
+        terminal.press("9\r")
+        terminal.wait_for("60d6 (")
 
 
 def test_the_cup_tips_while_the_physics_is_still_being_worked_out(tmp_path):

@@ -15,7 +15,8 @@ def play(*texts, seed=1, start=NOON, memory=None):
     memory = Memory() if own else memory
     rolls = [evaluate(parse_text(text), rng) for text in texts]
     for minute, (text, roll) in enumerate(zip(texts, rolls, strict=True)):
-        memory.record(as_logged(roll, start + 60 * minute, motion=minute, power=None), text)
+        memory.record(as_logged(roll, start + 60 * minute, motion=minute, power=None))
+        memory.add_line(text)
     if own:
         memory.close()
     return rolls

@@ -61,6 +61,10 @@ def motion_rng(seed: Seed | None) -> np.random.Generator:
     return np.random.default_rng(list(f"motion {seed}".encode()))
 
 
+def motion_seed(rng: np.random.Generator | None = None) -> int:
+    return int((rng or np.random.default_rng()).integers(2**63))
+
+
 @cache
 def has_physics() -> bool:
     """rapier3d has no wheel for some platforms. Without it, `throw` lays the dice at rest."""

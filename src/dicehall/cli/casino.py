@@ -83,7 +83,7 @@ def visit(
     from dicehall.casino.screens.house.welcome import welcome
 
     with SaveFile(save_path()) as save:
-        casino = Casino(Player(save), seed, muted=mute, scope=lambda: arena.rulebook.scope)
+        casino = Casino(Player(save), seed, muted=mute, scope=lambda: arena.seat.rulebook.scope)
         welcome(casino)
         return _run(
             casino,

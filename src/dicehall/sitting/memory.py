@@ -1,4 +1,4 @@
-"""What the arena remembers from one sitting to the next. Trouble with the log never stops play."""
+"""What is remembered from one sitting to the next. Trouble with the log never stops play."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection
@@ -75,12 +75,12 @@ class Memory:
         return self._read(RollLog.lines) or []
 
     def add_line(self, line: str) -> None:
-        self._write(lambda log: log.add_line(line))
+        if not self._unwritten:  # A log that has just been found busy is not waited for twice.
+            self._write(lambda log: log.add_line(line))
 
-    def record(self, roll: LoggedRoll, line: str) -> None:
-        """`line` is what was typed for it, if anything was."""
+    def record(self, roll: LoggedRoll) -> None:
         self._unwritten.append(roll)
-        self._write(lambda log: self._catch_up(log, line))
+        self._write(self._catch_up)
 
     def history(self) -> list[LoggedRoll]:
         """Newest first, with the rolls of other arenas."""
@@ -102,11 +102,8 @@ class Memory:
             self._log.close()
             self._log = None
 
-    def _catch_up(self, log: RollLog, line: str = "") -> None:
-        with log.transaction():
-            log.add(list(self._unwritten))
-            if line:
-                log.add_line(line)
+    def _catch_up(self, log: RollLog) -> None:
+        log.add(list(self._unwritten))
         self._unwritten.clear()
 
     def _read(self, query: Callable[[RollLog], Answer]) -> Answer | None:

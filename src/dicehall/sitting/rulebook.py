@@ -1,11 +1,12 @@
-"""How the arena reads a roll: its dialect, and the names that its files define just now."""
+"""How one player's lines are read: their dialect, and the names that their files define now."""
 
+import re
 from pathlib import Path
 
 from dicehall.dice import DiceError, Parsed, parse_text
 from dicehall.dice.parser import DIALECTS
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Entry, FileSheet, Scope, read_entries, source_of
-from dicehall.sitting.completion import Name, names_of
+from dicehall.sitting.completion import Offer, Symbol, names_of, offer_at
 from dicehall.storage.rule_file import save_definition
 
 OWN_DIALECT = DIALECTS[0]
@@ -32,6 +33,12 @@ class Rulebook:
     def parse(self, text: str) -> Parsed:
         return parse_text(text, self.scope, dialect=self.dialect)
 
+    def offer(self, text: str, cursor: int) -> Offer:
+        # Other rollers know no games, and have only @ for a name.
+        if self.dialect == OWN_DIALECT or re.search(r"@\w+$", text[:cursor]):
+            return offer_at(text, cursor, self.names)
+        return Offer()
+
     def next_dialect(self) -> None:
         self.dialect = DIALECTS[(DIALECTS.index(self.dialect) + 1) % len(DIALECTS)]
 
@@ -44,6 +51,16 @@ class Rulebook:
             except DiceError as error:
                 self._names, self._fault = names_of(GAMES_ONLY.entries()), str(error)
         return self._names
+
+    def search(self, text: str) -> list[Symbol]:
+        """Those whose usage or help has every word. A match in the name itself comes first."""
+        words = text.casefold().split()
+
+        def holds(about: str) -> bool:
+            return all(word in about.casefold() for word in words)
+
+        found = [each for each in self.names() if holds(f"{each.usage} {each.help}")]
+        return sorted(found, key=lambda each: not holds(each.name))
 
     def fault(self) -> str:
         self.names()

@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 from textual.widgets import OptionList, Static
 
 from dicehall.dice.text import printable
-from dicehall.sitting.completion import BUILT_IN, Name
+from dicehall.sitting.completion import BUILT_IN, Symbol
 from dicehall.tui import palette
 from dicehall.tui.arena.entry import Entry
 from dicehall.tui.arena.panes import Choices, Pane
@@ -29,23 +29,17 @@ class CataloguePane(Pane):
     }
     """
 
-    def __init__(self, known: Callable[[], list[Symbol]], pick: Callable[[Symbol], None]) -> None:
+    def __init__(self, find: Callable[[str], list[Symbol]], pick: Callable[[Symbol], None]) -> None:
         self.search = self._line = TypedLine(60)
         self._entry = Entry(self._line, "type to search")
         self._choices, self._about = Choices(), Static(id="about")
         searching = Horizontal(Static("Find: "), self._entry)
         super().__init__("rolls", searching, self._choices, self._about, guide="↑ ↓ choose")
-        self._known, self._pick = known, pick
+        self._find, self._pick = find, pick
         self._found: list[Symbol] = []
 
     def fill(self) -> None:
-        words, known = self._line.text.casefold().split(), self._known()
-
-        def holds(text: str) -> bool:
-            return all(word in text.casefold() for word in words)
-
-        found = [each for each in known if holds(f"{each.usage} {each.help}")]
-        self._found = sorted(found, key=lambda each: not holds(each.name))[:_MOST_LISTED]
+        self._found = self._find(self._line.text)[:_MOST_LISTED]
         width = min(max((len(each.name) for each in self._found), default=0), _WIDEST_NAME)
         self._choices.show((self._row(each, width) for each in self._found), "Nothing matches.")
         self._entry.refresh()

@@ -38,7 +38,7 @@ class Forecast(Static):
         """Plain notation is not worked out unless it has a stake or the chart is on show."""
         self._charted = charted
         try:
-            self._parsed = parsed = self._state.rulebook.parse(text)
+            self._parsed = parsed = self._state.seat.rulebook.parse(text)
         except DiceError as error:
             self._parsed = parsed = None
             self._fault = error.message if text.strip() else "Type some dice to see their odds."

@@ -8,7 +8,6 @@ from rich.text import Text
 from textual.widgets import OptionList
 
 from dicehall.dice.text import printable
-from dicehall.sitting.memory import Memory
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
 from dicehall.tui.arena.panes import Choices, Pane
@@ -23,14 +22,16 @@ _MOST_LINES = 8
 class HistoryPane(Pane):
     DEFAULT_CSS = "HistoryPane { height: 100%; }"
 
-    def __init__(self, memory: Memory, replay: Callable[[LoggedRoll], None]) -> None:
+    def __init__(
+        self, listing: Callable[[], list[LoggedRoll]], replay: Callable[[LoggedRoll], None]
+    ) -> None:
         self.choices = Choices()
         super().__init__("history", self.choices, guide="↑ ↓ choose, then Enter replays")
-        self._memory, self._replay = memory, replay
+        self._listing, self._replay = listing, replay
         self._rolls: list[LoggedRoll] = []
 
     def fill(self) -> None:
-        self._rolls = self._memory.history()
+        self._rolls = self._listing()
         self._draw()
 
     def on_resize(self) -> None:

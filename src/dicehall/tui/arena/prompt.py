@@ -1,11 +1,9 @@
 """Typing a roll: the selection after a throw, and names that complete."""
 
-import re
-
 from rich.text import Text
 
 from dicehall.dice.text import printable
-from dicehall.sitting.completion import Name, Offer, in_free_text, offer_at
+from dicehall.sitting.completion import Offer, Symbol, in_free_text
 from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.tui import palette
 from dicehall.tui.arena.entry import Entry
@@ -25,10 +23,7 @@ class Prompt(Entry):
 
     def offer(self) -> Offer:
         line = self.line
-        # Other rollers know no games, and have only @ for a name.
-        if line.selected or not (self._is_own or re.search(r"@\w+$", line.text[: line.cursor])):
-            return Offer()
-        return offer_at(line.text, line.cursor, self._rulebook.names)
+        return Offer() if line.selected else self._rulebook.offer(line.text, line.cursor)
 
     @property
     def _is_own(self) -> bool:

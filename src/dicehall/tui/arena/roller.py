@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.text import Text
@@ -14,13 +14,14 @@ from textual.widgets import Static
 
 from dicehall.dice import DiceError
 from dicehall.dice.text import printable
-from dicehall.sitting.completion import Name
+from dicehall.sitting.completion import Symbol
+from dicehall.sitting.outcomes import Outcome, Rolled
 from dicehall.sitting.rulebook import OWN_DIALECT
 from dicehall.sound.speaker import Speaker
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
-from dicehall.tui.app import HallApp
 from dicehall.tui.arena.catalogue import CataloguePane
+from dicehall.tui.arena.controls import ThrowControls
 from dicehall.tui.arena.forecast import Forecast
 from dicehall.tui.arena.help import HelpPane
 from dicehall.tui.arena.history import HistoryPane
@@ -66,17 +67,17 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         way_out: str = "Back",
     ) -> None:
         super().__init__(speaker=speaker, gold=gold, graphics=graphics)
-        self.state, self.line, self.dyer = state, state.line, state.dyer
-        self._prompt = Prompt(state.line, state.rulebook)
+        self.state, self.line, self._seat = state, state.line, state.seat
+        self._prompt = Prompt(state.line, state.seat.rulebook)
         self._sign = Static(id="prompt")
         self._way_out = way_out
         self._forecast = Forecast(state)
         self._help, self._notice = HelpPane(), NoticePane()
-        self._history = HistoryPane(state.memory, self._replay)
+        self._history = HistoryPane(self._landed_rolls, self._replay)
         self._odds = Pane("odds", self._forecast.chart)
-        self._catalogue = CataloguePane(state.rulebook.names, self._take)
+        self._catalogue = CataloguePane(state.seat.rulebook.search, self._take)
         self._pane: Pane | None = None
-        self._controls = ThrowControls(self, state, self._after_logging)
+        self._controls = ThrowControls(self, state.seat)
         self._faulty = self._opened = self._left = self._just_rolled = False
         self._pressed_at = 0.0
         self._reading: asyncio.TimerHandle | None = None
@@ -90,9 +91,6 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._show_dialect()
-        if isinstance(self.app, HallApp):
-            # A roll that Ctrl-C catches in the air is logged too.
-            self.app.winding_up.subscribe(self, lambda _: self.land(), immediate=True)
 
     def on_unmount(self) -> None:
         if self._reading is not None:
@@ -105,19 +103,18 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._opened = True
         self.readout.show_notes(_WELCOME)
         self._fill_pane()
-        if self.state.rulebook.has_sheets:
-            self._say("Sheet", self.state.rulebook.fault())
+        if self._seat.rulebook.has_sheets:
+            self._say("Sheet", self._seat.rulebook.fault())
         self._say("Casino", self.state.refusal)
         self.state.refusal = ""
         if self.state.throw_on_opening:
             self.state.throw_on_opening = False
-            self._attempt(partial(self._roll, Mode.ROLL))
+            self._roll(Mode.ROLL)
 
     def keys(self) -> list[Key]:
         controls = self._controls
         if controls.picking:
-            throw = partial(self._attempt, self._reroll)
-            return [*controls.picking.keys(throw, controls.stop_picking), self.mute_key()]
+            return [*controls.picking.keys(self._rethrow, controls.stop_picking), self.mute_key()]
         shakes = self.state.mode is Mode.SHAKE
         asking = not self._prompt.takes_question_mark
         own = [
@@ -227,13 +224,13 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def _next_dialect(self) -> None:
         self._controls.put_cup_down()
-        self.state.rulebook.next_dialect()
+        self._seat.rulebook.next_dialect()
         self._show_dialect()
         self._fill_pane()
         if self._faulty:
             self._faulty = False
             self.readout.show_notes([])
-        dialect = self.state.rulebook.dialect
+        dialect = self._seat.rulebook.dialect
         way = (
             "in dicehall's own notation"
             if dialect == OWN_DIALECT
@@ -242,13 +239,13 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self.readout.cover(Text(f"\nRolls are now read {way}.", palette.GOLD))
 
     def _show_dialect(self) -> None:
-        dialect = self.state.rulebook.dialect
+        dialect = self._seat.rulebook.dialect
         self._sign.update("❯ " if dialect == OWN_DIALECT else f"{dialect} ❯ ")
 
     def _take(self, name: Symbol) -> None:
         before = self._as_typed()
         self._open(None)
-        self.state.rulebook.dialect = OWN_DIALECT
+        self._seat.rulebook.dialect = OWN_DIALECT
         self._show_dialect()
         self._prompt.take(name)
         self._after_typing(before)
@@ -258,10 +255,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self._open(None)
         self._prompt.suggestion = ""
         self._prompt.refresh()
-        if self._controls.shaking:
-            self._attempt(self._pour)
-        elif self.line.text.strip():
-            self._attempt(partial(self._roll, self.state.mode))
+        if self.line.text.strip():
+            self._roll(self.state.mode)
         else:
             self.readout.show_notes(_WELCOME)
 
@@ -278,44 +273,51 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self.land()
         self.post_message(self.Left(for_casino, self._pressed_at))
 
-    def _attempt(self, action: Callable[[], None]) -> None:
+    def _attempt(self, command: Callable[[], Sequence[Outcome]], instantly: bool = False) -> bool:
+        """Give the seat a command, and show what comes of it. False if it is refused."""
+        self.land()
         try:
-            action()
+            outcomes = command()
         except DiceError as error:
-            self.land()
             self._faulty, self.line.selected = True, False
             if error.file or error.position is None or error.text != self.line.text:
                 self.readout.show_error(str(error), None)
             else:
                 self.readout.show_error(error.message, self._prompt.point_at(error.position))
+            return False
+        for outcome in outcomes:
+            if isinstance(outcome, Rolled):
+                self.show(outcome, instantly=instantly)
+            else:
+                self.readout.show_notes(outcome.notes, palette.GOLD)
+        self._just_rolled = True
+        return True
 
     def _roll(self, mode: Mode) -> None:
-        rulebook, text = self.state.rulebook, self.line.text
-        if definitions := rulebook.definitions_in(text):
-            notes = [note for each in definitions for note in rulebook.save(each)]
-            self.land()
+        text, power = self.line.text, self._controls.pour()
+        if power is None and mode is Mode.SHAKE and self._controls.shake(text):
+            return
+        if self._attempt(partial(self._seat.enter, text, power), mode is Mode.INSTA):
             self.state.memory.add_line(text)
-            self.readout.show_notes(notes, palette.GOLD)
-        else:
-            parsed = rulebook.parse(text)
-            if mode is Mode.SHAKE and self._controls.shake(parsed):
-                return
-            self._controls.roll(parsed, instantly=mode is Mode.INSTA)
-        self._accept_line()
+            self.line.remember(text)
+            self.line.show(text, selected=True)
+            self._prompt.refresh()
+            self._faulty = False
+        elif power is not None:
+            self.clear_tray()
 
-    def _pour(self) -> None:
-        self._controls.pour()
-        self._accept_line()
+    def settle(self, rolled: Rolled) -> None:
+        super().settle(rolled)
+        if rolled.parsed is not None:
+            if rolled.rethrow is None:
+                self.state.tally(rolled.parsed, rolled.roll)
+            self._say("Roll log", self.state.memory.take_trouble())
+            self._fill_pane()
 
-    def _accept_line(self) -> None:
-        self.line.remember(self.line.text)
-        self.line.show(self.line.text, selected=True)
-        self._prompt.refresh()
-        self._faulty, self._just_rolled = False, True
-
-    def _after_logging(self) -> None:
-        self._say("Roll log", self.state.memory.take_trouble())
-        self._fill_pane()
+    def _landed_rolls(self) -> list[LoggedRoll]:
+        """The log would give away the roll that is still in the air."""
+        flying = self.showing and not self.settled and (self.showing.time, self.showing.motion)
+        return [each for each in self._seat.history() if (each.time, each.motion) != flying]
 
     def _start_picking(self) -> None:
         if self.shown_at == math.inf:  # No die is in sight yet.
@@ -327,13 +329,16 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
                 Text("\nThrow some dice first, and then pick among them.", palette.GOLD)
             )
 
-    def _reroll(self) -> None:
-        self._controls.reroll()
-        self._just_rolled = True
+    def _rethrow(self) -> None:
+        assert self._controls.picking
+        picked = self._controls.picking.to_throw
+        self._controls.stop_picking()
+        self._attempt(partial(self._seat.rethrow, picked), self.state.mode is Mode.INSTA)
 
     def _replay(self, logged: LoggedRoll) -> None:
-        self._attempt(partial(self._controls.replay, logged))
-        self._just_rolled = True
+        self._controls.put_cup_down()
+        self._controls.stop_picking()
+        self._attempt(partial(self._seat.replay, logged))
         self._uncover_tray()
         self.show_keys()
 
@@ -348,7 +353,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def _toggle_catalogue(self) -> None:
         self._toggle(self._catalogue)
-        if self._pane and (fault := self.state.rulebook.fault()):
+        if self._pane and (fault := self._seat.rulebook.fault()):
             self.readout.cover(Text(printable(fault), palette.LOSS))
 
     def _toggle(self, pane: Pane) -> None:

@@ -5,12 +5,8 @@ import contextlib
 import math
 import sys
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -19,13 +15,12 @@ from textual.timer import Timer
 from textual.worker import Worker
 
 from dicehall.arena import cup, knocks, scene
-from dicehall.arena.colours import Dyer
-from dicehall.arena.pieces import Piece, Place, TooManyToThrow, among, pieces_of
-from dicehall.arena.throw import NO_PHYSICS, USUAL_POWER, Throw, has_physics, throw
+from dicehall.arena.throw import NO_PHYSICS, has_physics
 from dicehall.dice import Roll
+from dicehall.sitting import thrower
+from dicehall.sitting.outcomes import Rolled
 from dicehall.sound.speaker import Speaker
 from dicehall.tui import palette
-from dicehall.tui.arena import thrower
 from dicehall.tui.arena.keybar import KeyBar
 from dicehall.tui.arena.readout import Readout
 from dicehall.tui.arena.status import StatusLine, StatusSource
@@ -35,37 +30,6 @@ from dicehall.tui.keys import Key, find_key
 
 _HEAD_START = 1 / 30
 """Seconds of a throw that are skipped, so that its first frame already differs from rest."""
-
-
-def motion_seed(rng: np.random.Generator | None = None) -> int:
-    return int((rng or np.random.default_rng()).integers(2**63))
-
-
-class Reroll(NamedTuple):
-    """How a roll came from the one before, some of whose dice stay where they lie."""
-
-    was: Roll
-    thrown: Throw
-    picked: Collection[Place]
-    stayed: Mapping[Place, Place]
-
-
-@dataclass
-class Presentation:
-    """A decided roll, and how it is to be shown."""
-
-    roll: Roll
-    notes: Sequence[str] = ()
-    motion: int = field(default_factory=motion_seed)
-    power: float | None = None
-    """With one, the dice come from the cup."""
-    instantly: bool = False
-    on_settling: Callable[["Presentation"], None] | None = None
-    """Called once, just before the result is given."""
-    reroll: Reroll | None = None
-    pieces: Sequence[Piece] = ()
-    thrown: Throw | None = None
-    """These two are filled in as they are worked out. A roll that is only tallied has neither."""
 
 
 class ArenaScreen(Screen[None], inherit_bindings=False):
@@ -90,10 +54,9 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         self.view = TrayView(graphics or Graphics(), gold)
         self.readout = Readout()
         self.key_bar = KeyBar()
-        self.dyer = Dyer()
         self.status: StatusSource | None = None
         """Set before the screen is pushed, it gets a line along the top."""
-        self.showing: Presentation | None = None
+        self.showing: Rolled | None = None
         """The roll whose dice are in the tray or on their way there."""
         self.shown_at = 0.0
         """When the latest throw was first seen; infinite while it is being worked out."""
@@ -117,7 +80,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
 
     def open(self) -> None:
         if self._given is not None:
-            self.show(Presentation(self._given))
+            self.show(Rolled(self._given))
 
     def on_screen_suspend(self) -> None:
         self.view.erase()
@@ -164,24 +127,20 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
             self.speaker.stop()
             self.dismiss()
 
-    def show(self, showing: Presentation) -> None:
+    def show(self, rolled: Rolled, *, instantly: bool = False) -> None:
         """Throw the dice, and give the result once they stop."""
         self.land()
         self.speaker.stop()
-        self.showing = showing
-        resized = self.readout.make_room(showing.roll)
-        try:
-            showing.pieces = pieces_of(showing.roll, self.dyer)
-        except TooManyToThrow as reason:
-            showing.notes = [f"Tallied at once: {reason}.", *showing.notes]
-        if not showing.pieces:
+        self.showing = rolled
+        resized = self.readout.make_room(rolled.roll)
+        if not rolled.pieces:
             self.view.clear()
-            self._settle(showing)
+            self.settle(rolled)
             return
         self.shown_at = math.inf
         self.view.hold()
-        self.readout.show_notes(showing.notes, palette.GOLD)
-        self._unsettled = self.run_worker(partial(self._throw, showing, resized))
+        self.readout.show_notes(rolled.notes, palette.GOLD)
+        self._unsettled = self.run_worker(partial(self._throw, rolled, resized, instantly))
 
     @property
     def settled(self) -> bool:
@@ -197,37 +156,28 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         unsettled, self._unsettled = self._unsettled, None
         if unsettled is not None and self.showing is not None:
             unsettled.stop() if isinstance(unsettled, Timer) else unsettled.cancel()
-            if self.showing.thrown is None:
+            if self.shown_at == math.inf:
                 self.view.clear()
-            self._settle(self.showing)
+            self.settle(self.showing)
 
-    async def _throw(self, showing: Presentation, resized: bool) -> None:
+    async def _throw(self, rolled: Rolled, resized: bool, instantly: bool) -> None:
         if resized or not self.view.size.area:
             self.view.clear()
             await self._laid_out()
-        pieces, tray, around = showing.pieces, self.view.tray, None
-        if (reroll := showing.reroll) is not None:
-            pieces, lying = among(reroll.thrown.pieces, pieces, reroll.picked, reroll.stayed)
-            tray, around = reroll.thrown.tray, (reroll.thrown, lying)
-        rng, poured = np.random.default_rng(showing.motion), showing.power is not None
-        power = USUAL_POWER if showing.power is None else showing.power
+        tray, poured = self.view.tray, rolled.power is not None
         if poured:
-            self.view.play(partial(scene.tipping, tray, pieces), math.inf, start=_HEAD_START)
-        showing.thrown = thrown = await thrower.work_out(
-            partial(throw, pieces, tray, rng, power=power, poured=poured, around=around)
-        )
-        if not (has_physics() or self._explained_laying):
-            self._explained_laying, showing.notes = True, [*showing.notes, NO_PHYSICS]
-        if showing.instantly or not thrown.duration:
+            self.view.play(partial(scene.tipping, tray, rolled.pieces), math.inf, _HEAD_START)
+        thrown = await thrower.simulate(rolled, tray)
+        if instantly or not thrown.duration:
             self.view.play(partial(scene.set_down, thrown), scene.FLOURISH_SECONDS)
             self.speaker.play(partial(knocks.landing_sound, thrown))
             self._unsettled = None
-            self._settle(showing)
+            self.settle(rolled)
         else:
             start = min(self.view.elapsed, cup.TIP_SECONDS) if poured else _HEAD_START
             self.view.play(partial(scene.thrown, thrown), scene.curtain(thrown), start)
             left = thrown.duration + _HEAD_START - start
-            self._unsettled = self.set_timer(left, partial(self._land_if, showing))
+            self._unsettled = self.set_timer(left, partial(self._land_if, rolled))
             self._sound_throw()
             self.shown_at = time.monotonic()
 
@@ -236,16 +186,18 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         self.call_after_refresh(done.set)
         await done.wait()
 
-    def _land_if(self, showing: Presentation) -> None:
+    def _land_if(self, rolled: Rolled) -> None:
         # A timer that was stopped may have queued its call already.
-        if showing is self.showing:
+        if rolled is self.showing:
             self.land()
 
-    def _settle(self, showing: Presentation) -> None:
-        if showing.on_settling is not None:
-            showing.on_settling(showing)
-        self.readout.show_result(showing.roll, showing.notes, showing.pieces)
-        if showing.thrown is None or self.shown_at == math.inf:
+    def settle(self, rolled: Rolled) -> None:
+        """Give the result. It is called once for each roll that is shown."""
+        notes = rolled.notes
+        if rolled.thrown and not (has_physics() or self._explained_laying):
+            self._explained_laying, notes = True, [*notes, NO_PHYSICS]
+        self.readout.show_result(rolled.roll, notes, rolled.pieces)
+        if rolled.thrown is None or self.shown_at == math.inf:
             self.shown_at = time.monotonic()
 
     def _sound_throw(self) -> None:

@@ -1,18 +1,17 @@
 """What the arena keeps while the program runs, a visit to the casino included."""
 
-import random
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from dicehall.arena.colours import Dyer
-from dicehall.arena.throw import motion_rng
 from dicehall.dice import Parsed, Roll
 from dicehall.dice.core.limits import USUAL
 from dicehall.dice.seeds import Seed
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 from dicehall.sitting.memory import Memory
 from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
+from dicehall.sitting.seat import Seat
+from dicehall.sitting.sitting import Sitting
 from dicehall.tui.line import TypedLine
 
 _MOST_TALLIED = 200
@@ -22,11 +21,6 @@ class Mode(Enum):
     SHAKE = "shake"
     ROLL = "roll"
     INSTA = "insta"
-
-    @property
-    def following(self) -> "Mode":
-        modes = list(Mode)
-        return modes[(modes.index(self) + 1) % len(modes)]
 
 
 class ArenaState:
@@ -39,12 +33,8 @@ class ArenaState:
         dialect: str = OWN_DIALECT,
         logged: bool = True,
     ) -> None:
-        self.outcomes = random.Random(seed)
-        """Decides the dice, and is used for nothing else."""
-        self.motion = motion_rng(seed)
-        self.rulebook = Rulebook(scope, dialect)
-        self.dyer = Dyer()
         self.memory = Memory(logged=logged)
+        self.seat: Seat = Sitting(seed, self.memory).join(Rulebook(scope, dialect))
         settings = self.memory.settings()
         self.mode = next((m for m in Mode if m.value == settings.get("mode")), Mode.SHAKE)
         self.left_muted = settings.get("sound") == "off"
@@ -57,7 +47,8 @@ class ArenaState:
         self._results: dict[object, list[Any]] = {}
 
     def next_mode(self) -> None:
-        self.mode = self.mode.following
+        modes = list(Mode)
+        self.mode = modes[(modes.index(self.mode) + 1) % len(modes)]
         self.memory.set("mode", self.mode.value)
 
     def remember_mute(self, muted: bool) -> None:
