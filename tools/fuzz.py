@@ -29,8 +29,8 @@ with atheris.instrument_imports(
     from dicehall.chance.budget import TooCostlyError, budget
     from dicehall.dice import DiceError, Roll, evaluate, parse_text
     from dicehall.dice.core.limits import USUAL
+    from dicehall.dice.decoding import decoded
     from dicehall.dice.syntax.sheets import Scope, TextSheet, ValueSheet, source_of
-    from dicehall.dice.text import decoded
 
 CAPS = ("-timeout=10", "-rss_limit_mb=1024", "-max_len=600")
 NOTATION = (

@@ -4,7 +4,7 @@ import re
 
 from dicehall.arena.colours import named_in
 from dicehall.dice import Roll
-from dicehall.dice.text import result_text
+from dicehall.dice.formatting import result_text
 
 _LONGEST_SHOUT = 32
 _PLURAL = re.compile(r"(?<=ss)es$|(?<![isu])s$")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from dicehall.dice import DiceError
-from dicehall.dice.text import encoding_of, from_legacy, is_document
+from dicehall.dice.decoding import decoded_lines, is_document
 
 # Room for a row with its notes, and a bound on what one endless line can take of memory.
 LONGEST_LINE = 60_000
@@ -16,23 +16,18 @@ def input_lines() -> Iterator[str]:
     """Without their ends. One that had to be cut is longer than LONGEST_LINE."""
     source = sys.stdin.buffer
     stream = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
-    if is_document(start := stream.peek(4)[:4]):
+    if is_document(stream.peek(4)[:4]):
         raise DiceError("this is a workbook or a document, not text; save it as CSV or plain text")
-    encoding = encoding_of(start)
-    errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
-    text = io.TextIOWrapper(stream, encoding, errors)
-    try:
-        while (line := _next_line(text)) is not None:
-            yield from_legacy(line).lstrip(_PADDING).rstrip("\n").rstrip(_PADDING)
-    finally:
-        text.detach()
+    pieces = decoded_lines(stream, LONGEST_LINE)
+    while (line := _next_line(pieces)) is not None:
+        yield line.lstrip(_PADDING).rstrip("\n").rstrip(_PADDING)
 
 
-def _next_line(text: io.TextIOWrapper) -> str | None:
-    line = piece = text.readline(LONGEST_LINE)
+def _next_line(pieces: Iterator[str]) -> str | None:
+    line = piece = next(pieces, "")
     is_cut = False
-    while len(piece) == LONGEST_LINE and not piece.endswith("\n"):
-        piece = text.readline(LONGEST_LINE)
+    while len(piece) >= LONGEST_LINE and not piece.endswith("\n"):
+        piece = next(pieces, "")
         line = (line + piece).lstrip()
         is_cut = is_cut or bool(line[LONGEST_LINE:].strip())
         line = line[:LONGEST_LINE] or " "

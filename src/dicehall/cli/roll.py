@@ -17,8 +17,8 @@ from dicehall.cli.arguments import (
 from dicehall.cli.messages import complain, pass_on_hints, read_expression, report
 from dicehall.cli.sheets import add_name_flags, scope_from
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
+from dicehall.dice.formatting import result_text
 from dicehall.dice.seeds import chosen_seed
-from dicehall.dice.text import result_text
 from dicehall.version import __version__
 
 FAILED_STAKE = 1

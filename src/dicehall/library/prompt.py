@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import IO
 
 from dicehall.dice import DiceError, Parsed, evaluate, parse_text
+from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.breakdown import CAPPED
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, TextSheet, source_of
-from dicehall.dice.text import result_text
 
 MOST_ROLLS = 10_000
 

@@ -1,6 +1,5 @@
 """Takes over a Dice Arena `save.conf`, which is only ever read."""
 
-import codecs
 import os
 import re
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from dicehall.casino.player.player import (
     Player,
 )
 from dicehall.casino.player.settings import NAME_LIMIT, clean_name
+from dicehall.dice.decoding import decoded
 from dicehall.dice.text import printable
 
 LARGEST_FILE = 1 << 20
@@ -117,7 +117,7 @@ def read_old_save(path: Path) -> OldSave:
         raise UnreadableFileError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > LARGEST_FILE:
         raise UnreadableFileError(f"{path} is over 1 MB, so it is not a Dice Arena save.")
-    old = parse(_decode(data))
+    old = parse(decoded(data))
     if not (old.name or old.numbers):
         first = f" The first trouble is {old.problems[0]}." if old.problems else ""
         raise UnreadableFileError(f"{path} has no Dice Arena line that can be used.{first}")
@@ -163,19 +163,6 @@ def _bare(value: str) -> str:
     if quoted := _QUOTED.fullmatch(value):
         return next(text for text in quoted.groups() if text is not None).strip()
     return _COMMENT.split(value, maxsplit=1)[0].strip()
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def take_over(player: Player, old: OldSave) -> None:

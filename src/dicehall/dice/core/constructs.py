@@ -10,7 +10,7 @@ from typing import Protocol, Self
 
 from dicehall.dice.core.nodes import Dice, Node, Number
 from dicehall.dice.core.value import Value, cached
-from dicehall.dice.text import quoted
+from dicehall.dice.formatting import quoted
 
 # `write(node)` brackets a loose operand. With `bare=True` it never does, for a place that encloses
 # it anyway, and with `alone=True` it brackets arithmetic too.

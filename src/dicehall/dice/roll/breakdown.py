@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from dicehall.dice.core.nodes import Stake
+from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.record import Account, Layout, RolledDie, Term
-from dicehall.dice.text import result_text
 
 CAPPED = "explosions stopped at their cap"
 SCORE_MARKS = {1: "*", -1: "f", 0: "", None: ""}

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dicehall.dice.core.nodes import Stake
+from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.breakdown import SCORE_MARKS, as_shown, laid_out, notes
 from dicehall.dice.roll.record import Account, RolledDie, Term
-from dicehall.dice.text import result_text
 
 # `<` opens a mention or a tag, `:` an emoji or a link, and `&` an entity, each only in some places.
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|<(?![\s=\d])|:(?=\S)|&(?=[#\w])")

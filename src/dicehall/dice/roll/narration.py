@@ -21,10 +21,10 @@ from dicehall.dice.core.constructs import (
 )
 from dicehall.dice.core.nodes import ARITHMETIC, Dice, Node
 from dicehall.dice.core.pools import Pool
+from dicehall.dice.formatting import quoted
 from dicehall.dice.roll.record import Layout, Term
 from dicehall.dice.roll.trace import Trace
 from dicehall.dice.syntax.printer import Printer, label_text
-from dicehall.dice.text import quoted
 
 # Stands on both sides of a term's index. No text of a user's can hold it.
 _SLOT = "\0"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dicehall.dice.core.nodes import FATE, ONE, Call, Dice, Negate, Node, Number, Product, Sum
 from dicehall.dice.core.steps import Explode
+from dicehall.dice.formatting import quoted
 from dicehall.dice.syntax.methods import NAMED_DICE
-from dicehall.dice.text import quoted
 
 
 def notation(node: Node, letter: str = "d") -> str:

@@ -11,13 +11,14 @@ from dicehall.dice.core.constructs import Definition
 from dicehall.dice.core.nodes import Node, Source
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.core.value import Value
+from dicehall.dice.decoding import decoded, is_document
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import advice
 from dicehall.dice.syntax.printer import notation
 from dicehall.dice.syntax.rule_grammar import RuleGrammar
 from dicehall.dice.syntax.scanner import Scanner
 from dicehall.dice.syntax.words import folded, name_fault
-from dicehall.dice.text import decoded, is_document, printable
+from dicehall.dice.text import printable
 
 MOST_BYTES = 1 << 20
 _GAMES = Path(__file__).parent.with_name("games")

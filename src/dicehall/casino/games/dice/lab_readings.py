@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dicehall.dice import Parsed, Roll
 from dicehall.dice.core.constructs import Let, Several
 from dicehall.dice.core.nodes import Node
-from dicehall.dice.text import result_text
+from dicehall.dice.formatting import result_text
 
 # A table may give different words each time. Any beyond these are counted, and not kept.
 _MOST_OUTCOMES = 2000
