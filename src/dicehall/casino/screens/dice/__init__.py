@@ -1,1 +1,1 @@
-"""The dice tables."""
+"""The dice tables: a folder for each game, beside what they share."""

@@ -10,7 +10,7 @@ from dicehall.casino.games.money import chips_text
 from dicehall.casino.games.registry import ATTRACTIONS
 from dicehall.casino.player.history import BIGGEST_WINS, Mistake, PastRound
 from dicehall.casino.player.player import Player
-from dicehall.casino.screens.dice.ultra_sittings import UltraSittings
+from dicehall.casino.screens.dice.ultra.sittings import UltraSittings
 from dicehall.casino.screens.kit.coach.coaching import cost_text
 from dicehall.casino.screens.kit.grid import Grid, Span
 from dicehall.casino.screens.kit.listing import Column, Listing

@@ -1,4 +1,4 @@
-"""Finds a table's screens by name: game `big-six` has them in `wheels/big_six.py`."""
+"""Finds a game's screens by its key: in `wheels/big_six.py`, or in `dice/craps/table.py`."""
 
 from importlib import import_module
 from types import ModuleType
@@ -11,9 +11,9 @@ from dicehall.casino.screens.kit.scene import Scene
 
 def view_module(game: Attraction) -> ModuleType:
     """It has TABLE, and either SCENE or an IDLE page of its own."""
-    return import_module(
-        f"dicehall.casino.screens.{game.room.name.lower()}.{game.key.replace('-', '_')}"
-    )
+    name = f"dicehall.casino.screens.{game.room.name.lower()}.{game.key.replace('-', '_')}"
+    module = import_module(name)
+    return import_module(f"{name}.table") if hasattr(module, "__path__") else module
 
 
 def scene_for(game: Attraction, *, gold: bool = False) -> Scene[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from dicehall.casino.games.dice.pig import HOLD, PLAYERS, ROLL, TARGETS, Move, PigRound, Setup
 from dicehall.casino.games.game import Game
 from dicehall.casino.games.round import Bet, Round
-from dicehall.casino.screens.dice.pig_scene import PigScene
+from dicehall.casino.screens.dice.pig.scene import PigScene
 from dicehall.casino.screens.dice.seating import SeatedTable, show_of_bots
 from dicehall.casino.screens.kit.dialogs import Picker
 from dicehall.casino.screens.kit.habits import one_of

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from dicehall.casino.games.dice.throws import LETTERS
 from dicehall.casino.games.dice.ultra import ROUNDS, Ultra, UltraRound, standings
 from dicehall.casino.games.money import chips_text
-from dicehall.casino.screens.dice.ultra_history import (
+from dicehall.casino.screens.dice.ultra.history import (
     Sitting,
     beginnings,
     departures,
@@ -16,8 +16,8 @@ from dicehall.casino.screens.dice.ultra_history import (
     outcome_text,
     read_sitting,
 )
-from dicehall.casino.screens.dice.ultra_seats import STAGE, draw_standings
-from dicehall.casino.screens.dice.ultra_show import Show
+from dicehall.casino.screens.dice.ultra.seats import STAGE, draw_standings
+from dicehall.casino.screens.dice.ultra.show import Show
 from dicehall.casino.screens.kit.art.dice import draw_dice
 from dicehall.casino.screens.kit.art.lettering import draw_banner
 from dicehall.casino.screens.kit.grid import Grid, fit, spans_width, wrap

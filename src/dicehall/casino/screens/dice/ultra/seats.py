@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dicehall.casino.games.dice.throws import LETTERS, Backing
 from dicehall.casino.games.dice.ultra import Gambler, UltraRound, standings
 from dicehall.casino.games.money import chips_text
-from dicehall.casino.screens.dice.bracket import draw_cup
+from dicehall.casino.screens.dice.tournament.bracket import draw_cup
 from dicehall.casino.screens.kit.art.dice import SMALL, draw_die
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.lettering import draw_banner

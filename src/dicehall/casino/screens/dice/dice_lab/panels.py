@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from dicehall.casino.games.dice.lab_readings import Reading
-from dicehall.casino.screens.dice.lab_outcomes import chances_of, draw_outcomes
-from dicehall.casino.screens.dice.lab_plot import (
+from dicehall.casino.screens.dice.dice_lab.outcomes import chances_of, draw_outcomes
+from dicehall.casino.screens.dice.dice_lab.plot import (
     BAR,
     PAPER,
     Axis,

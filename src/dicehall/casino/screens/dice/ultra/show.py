@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dicehall.casino.games.dice.ultra import Ultra, UltraRound
 from dicehall.casino.player.items import GOLD
-from dicehall.casino.screens.dice import ultra_scene as scene
+from dicehall.casino.screens.dice.ultra import scene
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.grid import Grid, Span, fit
 from dicehall.casino.screens.kit.page import FRAME, Host, Key, Page, find_key

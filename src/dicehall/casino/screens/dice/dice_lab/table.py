@@ -11,9 +11,9 @@ from random import Random
 from dicehall.casino.games.dice.lab_bench import Bench, Rolled, Seeded
 from dicehall.casino.games.game import Attraction
 from dicehall.casino.player.items import GOLD
-from dicehall.casino.screens.dice.lab_line import LONGEST, draw_line
-from dicehall.casino.screens.dice.lab_plot import PAPER, RULE
-from dicehall.casino.screens.dice.lab_views import (
+from dicehall.casino.screens.dice.dice_lab.line import LONGEST, draw_line
+from dicehall.casino.screens.dice.dice_lab.plot import PAPER, RULE
+from dicehall.casino.screens.dice.dice_lab.views import (
     FEWEST_PANELS,
     Experiment,
     RollView,

@@ -10,7 +10,7 @@ from dicehall.casino.games.dice.throws import LETTERS, Backing, back_any
 from dicehall.casino.games.money import CHIP, chips_text, times
 from dicehall.casino.games.round import Bet, Round
 from dicehall.casino.player.items import CHARM, INSURANCE, REROLL, VIP
-from dicehall.casino.screens.dice.luck_bet_scene import Board, LuckBetScene
+from dicehall.casino.screens.dice.luck_bet.scene import Board, LuckBetScene
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.dialogs import NameEntry
 from dicehall.casino.screens.kit.grid import Grid, Span

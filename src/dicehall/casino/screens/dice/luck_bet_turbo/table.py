@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from dicehall.casino.games.dice.luck_bet import DICE, LuckBet, LuckBetRound, Remedy
 from dicehall.casino.games.round import Bet
-from dicehall.casino.screens.dice.luck_bet import LuckBetIdle, LuckBetTable
-from dicehall.casino.screens.dice.luck_bet_scene import Board, LuckBetScene
+from dicehall.casino.screens.dice.luck_bet.scene import Board, LuckBetScene
+from dicehall.casino.screens.dice.luck_bet.table import LuckBetIdle, LuckBetTable
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.grid import Grid, Span, mix
 from dicehall.casino.screens.kit.page import FRAME, Host, Key

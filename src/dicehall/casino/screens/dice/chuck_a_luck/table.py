@@ -10,7 +10,7 @@ from dicehall.casino.games.game import Game
 from dicehall.casino.games.money import chips_text, odds_text
 from dicehall.casino.games.round import Bet, DrawnRound
 from dicehall.casino.screens.arcade.machine_parts import plural
-from dicehall.casino.screens.dice.birdcage import draw_cage
+from dicehall.casino.screens.dice.chuck_a_luck.birdcage import draw_cage
 from dicehall.casino.screens.dice.throwing import draw_toss, takes_tray
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.art.dice import SMALL, draw_die

@@ -9,9 +9,9 @@ from functools import partial
 from dicehall.arena.result import has_total, headline, other_fields, outcome, working
 from dicehall.casino.games.dice.lab_bench import Simulation
 from dicehall.casino.games.dice.lab_readings import Reading, Readings
-from dicehall.casino.screens.dice.lab_panels import draw_roll, draw_simulation
-from dicehall.casino.screens.dice.lab_plot import BAR, RULE
-from dicehall.casino.screens.dice.lab_tray import draw_tray
+from dicehall.casino.screens.dice.dice_lab.panels import draw_roll, draw_simulation
+from dicehall.casino.screens.dice.dice_lab.plot import BAR, RULE
+from dicehall.casino.screens.dice.dice_lab.tray import draw_tray
 from dicehall.casino.screens.kit.art.dice import TUMBLE_SECONDS
 from dicehall.casino.screens.kit.art.lettering import big_width, draw_banner, draw_stacked
 from dicehall.casino.screens.kit.grid import Colour, Grid, Span, fit, width_of, wrap

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from dicehall.casino.screens.dice.lab_plot import PAPER
+from dicehall.casino.screens.dice.dice_lab.plot import PAPER
 from dicehall.casino.screens.dice.lights import SEAT_COLOURS
 from dicehall.casino.screens.dice.rack import Rack, plain_body
 from dicehall.casino.screens.kit.art.dice import SMALL, draw_die

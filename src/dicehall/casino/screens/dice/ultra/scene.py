@@ -14,8 +14,8 @@ from dicehall.casino.screens.dice.lights import (
 )
 from dicehall.casino.screens.dice.rack import draw_backers
 from dicehall.casino.screens.dice.throwing import draw_toss, takes_tray
-from dicehall.casino.screens.dice.ultra_history import departures, outcome_text
-from dicehall.casino.screens.dice.ultra_seats import STAGE, Plate, draw_plate, draw_standings
+from dicehall.casino.screens.dice.ultra.history import departures, outcome_text
+from dicehall.casino.screens.dice.ultra.seats import STAGE, Plate, draw_plate, draw_standings
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.art.dice import die_size
 from dicehall.casino.screens.kit.art.felt import printed

@@ -12,7 +12,7 @@ from dicehall.casino.games.dice.craps_bets import (
     Spot,
 )
 from dicehall.casino.games.money import chips_text
-from dicehall.casino.screens.dice.craps_plan import numeral_rows, plan_for, site_of
+from dicehall.casino.screens.dice.craps.plan import numeral_rows, plan_for, site_of
 from dicehall.casino.screens.kit.art.felt import BLACK, WHITE, draw_chips, draw_plaque
 from dicehall.casino.screens.kit.art.lettering import big_width, draw_banner
 from dicehall.casino.screens.kit.grid import Colour, Grid, fit, mix

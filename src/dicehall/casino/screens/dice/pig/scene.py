@@ -10,7 +10,7 @@ from dicehall.casino.games.dice.pig_dice import Mishap, is_double, mishap, point
 from dicehall.casino.games.dice.throws import Pips
 from dicehall.casino.screens.dice import noises
 from dicehall.casino.screens.dice.lights import SEAT_COLOURS, draw_confetti
-from dicehall.casino.screens.dice.pig_track import Lane, draw_track
+from dicehall.casino.screens.dice.pig.track import Lane, draw_track
 from dicehall.casino.screens.dice.throwing import draw_toss, takes_tray
 from dicehall.casino.screens.dice.timeline import Timeline
 from dicehall.casino.screens.kit import sounds

@@ -12,7 +12,7 @@ from dicehall.casino.screens.dice import noises
 from dicehall.casino.screens.dice.lights import SEAT_COLOURS, draw_confetti
 from dicehall.casino.screens.dice.throwing import HELD_COLOUR, draw_toss
 from dicehall.casino.screens.dice.timeline import Timeline
-from dicehall.casino.screens.dice.yahtzee_card import Sheet, card_width, draw_card
+from dicehall.casino.screens.dice.yahtzee.card import Sheet, card_width, draw_card
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.art.dice import TUMBLE_SECONDS
 from dicehall.casino.screens.kit.art.felt import BLACK, draw_felt, draw_plaque, printed

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from dicehall.casino.games.dice.craps import CrapsRound, Roll
 from dicehall.casino.games.dice.craps_bets import CRAPS, HARDWAYS, NATURALS, Layout, Spot, spot_of
 from dicehall.casino.games.round import Bet
-from dicehall.casino.screens.dice.craps_layout import draw_layout, draw_puck
-from dicehall.casino.screens.dice.craps_plan import plan_for, site_of
+from dicehall.casino.screens.dice.craps.layout import draw_layout, draw_puck
+from dicehall.casino.screens.dice.craps.plan import plan_for, site_of
 from dicehall.casino.screens.dice.throwing import draw_toss
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.art.felt import BLACK, draw_felt, printed

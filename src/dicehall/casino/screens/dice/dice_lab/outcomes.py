@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from heapq import nlargest
 
-from dicehall.casino.screens.dice.lab_plot import BAR, RULE
+from dicehall.casino.screens.dice.dice_lab.plot import BAR, RULE
 from dicehall.casino.screens.kit.grid import Grid, fit, width_of
 from dicehall.charts.digest import Digest
 from dicehall.charts.lines import percent

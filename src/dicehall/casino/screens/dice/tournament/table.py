@@ -9,12 +9,17 @@ from dicehall.casino.games.dice.players import Seat
 from dicehall.casino.games.dice.tournament import TIERS, Next, Tier, TournamentRound
 from dicehall.casino.games.money import chips_text
 from dicehall.casino.games.round import Bet, Round
-from dicehall.casino.screens.dice.bracket import CLOTH, draw_bracket, draw_cup, stage_name
 from dicehall.casino.screens.dice.lights import draw_confetti
-from dicehall.casino.screens.dice.pig import pig_keys, pig_prompt
-from dicehall.casino.screens.dice.pig_scene import PigScene
+from dicehall.casino.screens.dice.pig.scene import PigScene
+from dicehall.casino.screens.dice.pig.table import pig_keys, pig_prompt
 from dicehall.casino.screens.dice.seating import asking_first
 from dicehall.casino.screens.dice.timeline import Timeline
+from dicehall.casino.screens.dice.tournament.bracket import (
+    CLOTH,
+    draw_bracket,
+    draw_cup,
+    stage_name,
+)
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.art.felt import draw_felt
 from dicehall.casino.screens.kit.grid import Grid, fit, mix

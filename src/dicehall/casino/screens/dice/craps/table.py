@@ -18,10 +18,10 @@ from dicehall.casino.games.dice.craps_bets import (
 )
 from dicehall.casino.games.money import CHIP, chips_text
 from dicehall.casino.games.round import Bet
-from dicehall.casino.screens.dice.craps_idle import CrapsIdle
-from dicehall.casino.screens.dice.craps_layout import KEYS
-from dicehall.casino.screens.dice.craps_plan import neighbour, plan_for, site_of, sites_open
-from dicehall.casino.screens.dice.craps_scene import REMEMBERED_ROLLS, CrapsScene, Hand
+from dicehall.casino.screens.dice.craps.idle import CrapsIdle
+from dicehall.casino.screens.dice.craps.layout import KEYS
+from dicehall.casino.screens.dice.craps.plan import neighbour, plan_for, site_of, sites_open
+from dicehall.casino.screens.dice.craps.scene import REMEMBERED_ROLLS, CrapsScene, Hand
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.coach.costs import CostsPanel
 from dicehall.casino.screens.kit.grid import Grid, Span, fit

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from dicehall.casino.games.dice.ultra import Ultra, UltraRound, sitting
 from dicehall.casino.games.game import Attraction
-from dicehall.casino.screens.dice.ultra_history import Recorder
-from dicehall.casino.screens.dice.ultra_show import Show
-from dicehall.casino.screens.dice.ultra_sittings import UltraSittings
+from dicehall.casino.screens.dice.ultra.history import Recorder
+from dicehall.casino.screens.dice.ultra.show import Show
+from dicehall.casino.screens.dice.ultra.sittings import UltraSittings
 from dicehall.casino.screens.kit.grid import Span
 from dicehall.casino.screens.kit.page import FRAME, Host, Key
 from dicehall.tui import palette

@@ -10,8 +10,8 @@ from dicehall.casino.games.dice.yahtzee import DICE, PLAYERS, Keep, YahtzeeRound
 from dicehall.casino.games.game import Game
 from dicehall.casino.games.round import Bet, Round
 from dicehall.casino.screens.dice.seating import SeatedTable, show_of_bots
-from dicehall.casino.screens.dice.yahtzee_card import BOX_KEYS
-from dicehall.casino.screens.dice.yahtzee_scene import CLOTH, Hand, YahtzeeScene
+from dicehall.casino.screens.dice.yahtzee.card import BOX_KEYS
+from dicehall.casino.screens.dice.yahtzee.scene import CLOTH, Hand, YahtzeeScene
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.grid import Grid
 from dicehall.casino.screens.kit.idle import IdleTable, Punt

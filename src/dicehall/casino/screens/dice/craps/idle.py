@@ -16,7 +16,7 @@ from dicehall.casino.games.dice.craps_bets import (
 from dicehall.casino.games.game import Game
 from dicehall.casino.games.money import CHIP
 from dicehall.casino.games.round import Bet, Round
-from dicehall.casino.screens.dice.craps_scene import REMEMBERED_ROLLS, CrapsScene
+from dicehall.casino.screens.dice.craps.scene import REMEMBERED_ROLLS, CrapsScene
 from dicehall.casino.screens.kit.idle import PUNTERS, IdleTable, Punt
 from dicehall.casino.screens.kit.page import Host
 

@@ -1,0 +1,1 @@
+"""Chuck-a-Luck on screen."""

@@ -1,0 +1,1 @@
+"""Dice Lab on screen."""

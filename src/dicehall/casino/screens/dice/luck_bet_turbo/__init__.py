@@ -1,0 +1,1 @@
+"""Luck Bet Turbo on screen."""

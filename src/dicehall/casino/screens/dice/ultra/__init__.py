@@ -1,0 +1,1 @@
+"""Ultra Casino Dice on screen."""
