@@ -198,12 +198,14 @@ def test_compounding_keeps_and_rolled_explosions_are_exact():
 def test_every_kind_of_step_has_a_planner():
     def concrete(kind):
         below = [found for each in kind.__subclasses__() for found in concrete(each)]
-        return below + [kind] * ("spelling" in vars(kind) and kind is not Step)
+        is_built_in = kind.__module__.startswith("dicehall.") and kind is not Step
+        return below + [kind] * (is_built_in and "spelling" in vars(kind))
 
-    assert {kind for kind in concrete(Step) if not kind.ends_stage} == set(PLANNERS)
+    kinds = {kind for kind in concrete(Step) if not kind.is_cosmetic}
+    assert {kind for kind in kinds if not kind.ends_stage} == set(PLANNERS)
     # The others are followed one by one, and without a planner this term would be sampled.
     staged = parse_text("2d3~only{>1}ro{l1}!o{3}as{2:0}")
-    assert set(map(type, staged.tree.steps)) == set(concrete(Step)) - set(PLANNERS)
+    assert set(map(type, staged.tree.steps)) == kinds - set(PLANNERS)
     assert answers.exact_answer(staged)
 
 

@@ -11,7 +11,7 @@ from dicehall.dice.core.extent import measure
 from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum, walk
 from dicehall.dice.core.points import FaceSet
 from dicehall.dice.core.ranges import OPERATIONS
-from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Mark, Reroll, Sort
+from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Reroll
 from dicehall.dice.core.term_summary import summary_of
 from dicehall.packages import naming_what_is_lacking
 
@@ -31,9 +31,10 @@ Ints: TypeAlias = NDArray[np.int64]
 
 def can_sample(tree: Node) -> bool:
     """Whether every term of a plain tree is one that can be rolled here in bulk."""
-    known = (Reroll, Bound, Explode, Keep, Count, Mark, Sort)
+    known = (Reroll, Bound, Explode, Keep, Count)
     return all(
-        sum(node.weights) < 2**30 and all(type(step) in known for step in node.steps)
+        sum(node.weights) < 2**30
+        and all(step.is_cosmetic or type(step) in known for step in node.steps)
         for node in walk(tree)
         if isinstance(node, Dice)
     )

@@ -1,4 +1,4 @@
-"""A term in the usual order, as the odds see it. Each such step has one entry in `PLANNERS`."""
+"""A term in the usual order, as the odds see it. `PLANNERS` says what each step does to it."""
 
 from collections.abc import Callable
 from math import gcd
@@ -6,11 +6,11 @@ from typing import Any
 
 from dicehall.chance.faces import FaceWeights, merged, scored
 from dicehall.dice.core.nodes import Dice
-from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Mark, Reroll, Sort, Step, Unique
+from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Reroll, Step, Unique
 
 
 class Recipe:
-    """`faces` are the values of a newly drawn die: those that `stop`, and those that go `boom`."""
+    """`faces` weights a die's values. `boom` has those that explode, and `stop` the rest."""
 
     explode: Explode | None = None
     keep: Keep | None = None
@@ -27,7 +27,8 @@ class Recipe:
             self.faces = merged(zip(term.faces, term.weights or [1] * len(term.faces), strict=True))
         self.boom: FaceWeights = {}
         for step in term.steps:
-            PLANNERS[type(step)](self, step)
+            if not step.is_cosmetic:
+                PLANNERS[type(step)](self, step)
 
     @property
     def stop(self) -> FaceWeights:
@@ -85,6 +86,4 @@ PLANNERS: dict[type[Step], Callable[[Recipe, Any], None]] = {
     Explode: _explode,
     Keep: _keep,
     Count: _count,
-    Mark: lambda recipe, step: None,
-    Sort: lambda recipe, step: None,
 }

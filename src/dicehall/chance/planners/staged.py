@@ -25,13 +25,13 @@ from dicehall.chance.weights import CERTAIN, NOTHING, Weights
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.points import BEYOND
 from dicehall.dice.core.stages import FilterDice, PickedExplode, PickedReroll, StageStep, Worth
-from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Mark, Reroll, Sort, Step
+from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Reroll, Step
 from dicehall.dice.core.term_summary import summary_of
 from dicehall.dice.core.working_pool import Thrown, WorkingPool
 
 # A die's value, and then its score if it has one.
 Die: TypeAlias = tuple[int, ...]
-# The weight of each way that a die can be.
+# The distribution of one die.
 Kind: TypeAlias = dict[Die, int]
 # How many dice there are of each kind, by the kind's number.
 Case: TypeAlias = tuple[tuple[int, int], ...]
@@ -46,7 +46,7 @@ _FIXED_CHANGES = (Bound, Count, Worth)
 class StagedTerm:
     def __init__(self, term: Dice) -> None:
         summary = summary_of(term)
-        self._steps = [step for step in summary.later if not isinstance(step, Mark | Sort)]
+        self._steps = [step for step in summary.later if not step.is_cosmetic]
         self._top = term.face_ends[1]
         self._bare = term.but(steps=())
         self._kinds: list[Kind] = []
@@ -115,7 +115,7 @@ class StagedTerm:
             return lambda case: [(_case(parts[side]), chance) for *parts, chance in split(case)]
         if isinstance(step, PickedReroll) and step.budget:
             return self._rerolls(step)
-        if not isinstance(step, Keep | FilterDice | PickedExplode | PickedReroll):
+        if not step.is_symmetric:
             raise TooCostlyError
         played = cache(lambda pool: _gathered(self._played(step, pool)))
         return lambda case: (
@@ -195,7 +195,7 @@ class StagedTerm:
         return outcomes
 
     def _rerolls(self, step: PickedReroll) -> Callable[[Case], Cases]:
-        """A budget goes to the earliest dice, which is any of them only if they are alike."""
+        """A budget is spent on the earliest dice. Cases have no order, so those must be alike."""
         if step.picks.has_ranks:
             raise TooCostlyError
         split = self._splitter(step.picks.matches)
@@ -246,11 +246,11 @@ class StagedTerm:
         return {pool: Fraction(weight, whole) for pool, weight in pools.items()}
 
     def _played(self, step: Step, pool: tuple[Die, ...]) -> Cases:
-        """What the step itself makes of known dice, for every run of the dice that it draws."""
+        """Applies the real step to known dice, once for each sequence of faces it may draw."""
         plain = self._kinds[self._plain]
         whole, waiting = sum(plain.values()), [(list[int](), Fraction(1))]
         if isinstance(step, PickedExplode | PickedReroll) and step.once:
-            # It never looks at a new die, so that can stay unrolled.
+            # It never looks at a new die, so a placeholder can stand for every face.
             waiting = [([BEYOND] * len(pool), Fraction(1))]
         for _ in range(_MOST_CASES):
             if not waiting:

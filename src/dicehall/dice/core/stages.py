@@ -1,6 +1,7 @@
 """Steps that apply where they are written, for rolls that do not keep the usual order.
 
-Each ends a stage: no step is sorted past it, and the dice that are added afterwards are plain.
+Each ends a stage: steps are never reordered across it, and the rerolls and bounds before it do not
+apply to the dice that are added afterwards.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ EVEN, ODD, ELSE = (Point(word, 0) for word in ("even", "odd", "else"))
 
 
 class StageStep(Step):
-    """`~`, which does nothing but end a stage."""
+    """By itself it is `~`, which only ends a stage. A subclass puts its effect in `work`."""
 
     ends_stage = True
 
@@ -37,7 +38,7 @@ class StageStep(Step):
 
 
 class Picks(Value):
-    """Dice by their value, or by rank: the operators "h" and "l" take the highest or the lowest.
+    """Selects dice by value or by rank: the operators "h" and "l" take the highest or the lowest.
 
     Among equal dice a rank takes the earliest, so `h1` and `l1` can be the same die.
     """
@@ -70,6 +71,7 @@ class FilterDice(StageStep):
 
     picks: Picks
     keeps: bool
+    is_symmetric = True
 
     def work(self, pool: WorkingPool) -> None:
         dice = pool.kept()
@@ -90,6 +92,8 @@ class _Repeating(StageStep):
     picks: Picks
     once: bool
     budget: int = 0
+    # Except for rerolls on a budget, which have their own method in the odds.
+    is_symmetric = True
 
     def most_draws(self, quantity: int) -> int:
         if self.once:

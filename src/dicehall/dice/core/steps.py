@@ -21,10 +21,27 @@ if TYPE_CHECKING:
 EXPLOSION_CAP = 40
 DICE_PER_CAP = 60
 
+# Consecutive values of one die that every step treats alike: first, last, and the weight of each.
+Run = tuple[int, int, int]
+
 
 class Step(Value):
-    # Whether no step may be sorted past it, and whether it says what each die adds.
-    ends_stage = scores = False
+    """Other modules ask a step for these facts. Each default is the safe answer for a new one."""
+
+    # It applies where it is written, and the steps before it are not reordered with those after.
+    ends_stage = False
+    # It sets what each die adds to the total, in place of the die's value.
+    scores = False
+    # It needs no order among the faces, so it applies to dice with words on them.
+    accepts_words = False
+    # It may share a term with a step that ends a stage.
+    allows_stages = True
+    # Each starting die fares the same whatever the others show, so 2 * 3d6r1 is 6d6r1.
+    is_per_die = False
+    # It changes only how the dice are shown, so the odds leave it out.
+    is_cosmetic = False
+    # Shuffling the dice would not change its result, so the odds may apply it to sorted throws.
+    is_symmetric = False
 
     def apply(self, pool: WorkingPool) -> None:
         raise NotImplementedError
@@ -34,7 +51,7 @@ class Step(Value):
         return pool
 
     def most_draws(self, quantity: int) -> int:
-        """The most throws that one which ends a stage makes, on this many dice."""
+        """An upper bound on the new faces that it draws. Asked only of a step that ends a stage."""
         return 0
 
     def spelling(self) -> str:
@@ -50,7 +67,13 @@ class Step(Value):
 
 
 class DieStep(Step):
-    """At the head of a term, such steps settle each die as it is drawn."""
+    """Acts on one die. Those that lead a term's steps act on each die as soon as it is drawn."""
+
+    is_per_die = True
+
+    def expected_repeats(self, quantity: int, runs: list[Run]) -> float:
+        """How many dice it throws out and draws afresh. Raises DiceError if it could not end."""
+        return 0
 
     def settle(self, die: Thrown, pool: WorkingPool) -> None:
         raise NotImplementedError
@@ -73,7 +96,7 @@ class Reroll(DieStep):
             return
         until_clear, once = self.faces
         may_reroll_once, value = True, die.value
-        # Gathered here, since a die may be thrown thousands of times.
+        # A list, since growing a tuple would be quadratic for a die thrown thousands of times.
         faces = [die.face]
         while True:
             if value not in until_clear:
@@ -135,6 +158,23 @@ class Bound(DieStep):
 class Unique(DieStep):
     """Rerolls a die that equals an earlier one. An explosion's extra dice are left alone."""
 
+    accepts_words = True
+    allows_stages = is_per_die = False
+
+    def expected_repeats(self, quantity: int, runs: list[Run]) -> float:
+        """The worst case, in which the likeliest values are taken first."""
+        weights: dict[int, int] = {}
+        for low, high, weight in runs:
+            for value in range(low, high + 1):
+                weights[value] = weights.get(value, 0) + weight
+        if quantity > len(weights):
+            raise DiceError(f"{quantity} dice cannot all differ with only {len(weights)} values")
+        repeats, whole, taken = 0.0, sum(weights.values()), 0
+        for weight in sorted(weights.values(), reverse=True)[:quantity]:
+            repeats += min(taken, (whole - taken) * 10**18) / (whole - taken)
+            taken += weight
+        return repeats
+
     def settle(self, die: Thrown, pool: WorkingPool) -> None:
         if die.cause is not None:
             return
@@ -183,13 +223,16 @@ class Explode(Step):
 
     @property
     def is_capped(self) -> bool:
-        """Whether it ends at our cap, rather than by the rule itself."""
+        """Whether only EXPLOSION_CAP stops it. `!o` stops by its own rule."""
         return bool(self.wild) or self.mark != "!o"
 
-    @property
-    def is_per_die(self) -> bool:
-        """Whether each starting die's chain is independent of the others."""
+    @cached
+    def is_per_die(self) -> bool:  # type: ignore[override]
         return bool(self.depth) and not self.wild
+
+    @cached
+    def allows_stages(self) -> bool:  # type: ignore[override]
+        return not (self.merges or self.penalty or self.wild)
 
     def faces(self, top: int) -> FaceSet:
         return self._faces or _only_face(top)
@@ -258,6 +301,7 @@ class Keep(Step):
     """Keeps and drops, in turn: pairs of `kh`, `kl`, `dh` or `dl` and a number of dice."""
 
     turns: tuple[tuple[str, int], ...]
+    is_symmetric = True
 
     def ranks(self, quantity: int) -> tuple[int, int]:
         """The slice of a pool, sorted lowest first, that survives."""
@@ -307,7 +351,7 @@ class Keep(Step):
 class Count(Step):
     successes: tuple[Point, ...] = ()
     failures: tuple[Point, ...] = ()
-    scores = True
+    scores = is_per_die = True
 
     @cached
     def faces(self) -> tuple[FaceSet, FaceSet]:
@@ -347,6 +391,7 @@ class Mark(Step):
     fumbles: tuple[Point, ...] = ()
     matching: int = 0
     matched: tuple[Point, ...] = ()
+    is_cosmetic = is_per_die = True
 
     def apply(self, pool: WorkingPool) -> None:
         dice = pool.kept()
@@ -374,6 +419,7 @@ class Sort(Step):
     """Changes only how the dice are shown."""
 
     descending: bool = False
+    is_cosmetic = is_per_die = accepts_words = True
 
     def apply(self, pool: WorkingPool) -> None:
         pool.order = -1 if self.descending else 1
@@ -382,7 +428,7 @@ class Sort(Step):
         return "sd" if self.descending else "s"
 
 
-# However our own notation is written, the steps of a stage apply in this order.
+# Our own notation applies the steps of a stage in this order, whatever order they are written in.
 USUAL_ORDER = (Reroll, Bound, Unique, Explode, Keep, Count, Mark, Sort)
 
 

@@ -1,4 +1,4 @@
-"""What the steps of a term come to together, which the limits, the hints and the odds all ask."""
+"""The combined effect of a term's steps, worked out once for the limits, hints and odds."""
 
 from __future__ import annotations
 
@@ -9,11 +9,9 @@ from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.points import NO_FACES
 from dicehall.dice.core.ranges import PoolRange, Range
-from dicehall.dice.core.steps import Bound, Count, DieStep, Explode, Keep, Reroll, Unique
+from dicehall.dice.core.steps import Bound, Count, DieStep, Explode, Keep, Reroll, Run, Unique
 from dicehall.dice.errors import DiceError
 
-# Consecutive values of one die that every step treats alike: the first, the last, each's weight.
-Run = tuple[int, int, int]
 _UNBOUNDED = Bound()
 
 
@@ -26,7 +24,7 @@ class TermSummary:
             if isinstance(step, DieStep)
         ]
         self.later = dice.steps[len(self.on_draw) :]
-        # The shortcuts for one step of each kind, in the usual order, do not hold for such a term.
+        # The fields below assume one step of each kind in the usual order, unless this is true.
         self.is_staged = any(step.ends_stage for step in self.later)
         head = {type(step): step for step in self.on_draw}
         reroll, bound = head.get(Reroll), head.get(Bound)
@@ -39,7 +37,7 @@ class TermSummary:
         clear = [run for run in natural if run[0] not in self.until_clear]
         self._all_weight, self._clear_weight = _weight(natural), _weight(clear)
         self._once_weight = _weight([run for run in clear if run[0] in self.once])
-        # The values that a newly drawn die can have; empty if it never clears.
+        # The values of a die after its rerolls and bounds; empty if every face is rerolled.
         self.runs = [self._settled(run) for run in clear]
 
     def score(self, value: int) -> int:
@@ -50,7 +48,7 @@ class TermSummary:
         return self.keep.ranks(quantity) if self.keep else (0, quantity)
 
     def work(self, quantity: int, limits: Limits) -> tuple[float, float]:
-        """The dice and the draws to expect from this many. Refuses what could not be rolled."""
+        """The expected numbers of dice and of draws. Raises DiceError if it cannot be rolled."""
         if quantity > limits.dice:
             raise limits.refusal("dice")
         # Only a Distribution that is rolled can have more faces than the usual limit.
@@ -61,7 +59,7 @@ class TermSummary:
         if self.is_staged:
             return self._staged_work(quantity, limits)
         dice = self._expected_dice(quantity)
-        tries = dice + self._repeats(quantity)
+        tries = dice + sum([step.expected_repeats(quantity, self.runs) for step in self.on_draw])
         if self._all_weight > self._clear_weight * 10**300:
             raise limits.refusal("draws")
         per_die = self._all_weight / self._clear_weight
@@ -87,7 +85,7 @@ class TermSummary:
         return PoolRange(pool.size, Range.around([*pool.each.ends, *scores], False))
 
     def _staged_work(self, quantity: int, limits: Limits) -> tuple[float, float]:
-        """The first stage as usual, and then each step as if it stood alone."""
+        """The first stage's work, plus each later step's as if it were the only step."""
         steps, anywhere = self.dice.steps, Range(0, 0)
         first = tuple(takewhile(lambda step: not step.ends_stage, steps))
         dice, draws = summary_of(self.dice.but(steps=first)).work(quantity, limits)
@@ -116,22 +114,6 @@ class TermSummary:
             return quantity + most
         chain = chance * (1 - chance**explode.depth if explode.depth else 1) / (1 - chance)
         return quantity + min(most, chain * (1 if explode.wild == "die" else quantity))
-
-    def _repeats(self, quantity: int) -> float:
-        """At worst, the draws that `u` throws out: with the likeliest values taken first."""
-        if not self.unique:
-            return 0
-        weights: dict[int, int] = {}
-        for low, high, weight in self.runs:
-            for value in range(low, high + 1):
-                weights[value] = weights.get(value, 0) + weight
-        if quantity > len(weights):
-            raise DiceError(f"{quantity} dice cannot all differ with only {len(weights)} values")
-        repeats, whole, taken = 0.0, self._whole, 0
-        for weight in sorted(weights.values(), reverse=True)[:quantity]:
-            repeats += min(taken, (whole - taken) * 10**18) / (whole - taken)
-            taken += weight
-        return repeats
 
     @property
     def _whole(self) -> int:

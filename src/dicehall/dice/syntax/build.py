@@ -19,7 +19,7 @@ from dicehall.dice.core.nodes import (
     walk,
 )
 from dicehall.dice.core.points import Point
-from dicehall.dice.core.steps import USUAL_ORDER, Bound, Explode, Keep, Sort, Step, Unique
+from dicehall.dice.core.steps import USUAL_ORDER, Bound, Explode, Step
 from dicehall.dice.errors import DiceError
 
 
@@ -84,7 +84,7 @@ def listed_die(faces: Sequence[int | str], weights: Sequence[int] = ()) -> Dice:
 
 def with_step(dice: Dice, step: Step) -> Dice:
     """Add a step where our own notation applies it, merged with any other of its kind there."""
-    if dice.words and not isinstance(step, Unique | Sort):
+    if dice.words and not step.accepts_words:
         raise DiceError("word dice have no order, so only u and s apply to them")
     if isinstance(step, Bound) and Bound().merged(step) == Bound():
         return dice
@@ -111,10 +111,8 @@ def stage_start(dice: Dice) -> int:
 
 
 def _check_stages(steps: tuple[Step, ...]) -> None:
-    for step in steps:
-        chains = isinstance(step, Explode) and (step.merges or step.penalty or step.wild)
-        if chains or isinstance(step, Unique):
-            raise DiceError("!!, !p and u do not go with ~, or with a modifier that has braces")
+    if not all(step.allows_stages for step in steps):
+        raise DiceError("!!, !p and u do not go with ~, or with a modifier that has braces")
 
 
 def _exploding_on_both(first: Explode, second: Explode, top: int) -> Explode:
@@ -156,8 +154,8 @@ def _merged(times: int, node: Node) -> Node | None:
 
 
 def dice_are_independent(dice: Dice) -> bool:
-    explode = dice.step(Explode)
-    if dice.step(Keep) or dice.step(Unique) or stage_start(dice):
-        return False
     # `5 * WildDie(6)` is how a pool with one wild die is spelled.
-    return not explode or explode.is_per_die or (bool(explode.wild) and dice.quantity == ONE)
+    return all(
+        step.is_per_die or (isinstance(step, Explode) and step.wild and dice.quantity == ONE)
+        for step in dice.steps
+    )
