@@ -26,7 +26,7 @@ def answer(parsed: Parsed, seconds: float = MAX_SECONDS, cache: OddsCache | None
 def answers(
     rolls: Sequence[Parsed], seconds: float = MAX_SECONDS, cache: OddsCache | None = None
 ) -> list[Answer]:
-    """Several that share the time. The quick ones go first, which leaves the others more."""
+    """The odds of several rolls in one time limit. Quick ones go first, to leave more time."""
     deadline = monotonic() + seconds
     found: list[Answer | None] = [None] * len(rolls)
     if len(rolls) > 1:

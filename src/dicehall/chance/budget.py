@@ -42,7 +42,7 @@ def afford(seconds: float = 0) -> None:
 
 
 def paced(items: Iterable[_Item], size: int) -> Iterator[_Item]:
-    """Work with no estimate gives up as soon as its pace shows that it is hopeless.
+    """Yields `items`, raising TooCostlyError once their pace shows that time will run out.
 
     That leaves the time to a larger sample. The first stretch is not judged, since it fills caches.
     """

@@ -20,7 +20,7 @@ from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, 
 def plan_exact(tree: Node) -> Plan:
     """Raises TooCostlyError, before any long work, if the answer is out of reach."""
     plan = _plan(tree)
-    # Whoever asked will read the weights.
+    # The estimate includes converting the weights to Python integers for the caller.
     return plan.taking(2 * plan.shape.listing_seconds)
 
 
@@ -67,7 +67,7 @@ def plan_arithmetic(node: Node, operands: Sequence[Plan]) -> Plan:
 
 
 def _checked(node: Node) -> Plan:
-    """A count or a divisor, held to the range that the limits approved, which excludes the rest."""
+    """Plans a count or a divisor, with its shape narrowed to the range that was measured."""
     plan, allowed = _plan(node), range_of(node)
     low, high = max(plan.shape.low, allowed.low), min(plan.shape.high, allowed.high)
     step = plan.shape.step if low == plan.shape.low else 1

@@ -1,4 +1,4 @@
-"""The odds of one result, as the mathematics leaves them."""
+"""The distribution of one result, before any formatting."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dicehall.dice.core.nodes import Stake
 from dicehall.dice.core.ranges import Range
 from dicehall.dice.core.value import Value, cached
 
-# This loads FLINT, which `from dicehall import *` has to do without.
+# Importing Weights loads FLINT, and `from dicehall import *` must work without it.
 if TYPE_CHECKING:
     from dicehall.chance.weights import Weights
 
@@ -40,7 +40,7 @@ class RolledStake(Value):
 class Odds(Value):
     """With `words`, the totals of `weights` are indices into them.
 
-    A sample has `sampled_within`: bounds on every roll if any are known, else on the sample.
+    Only a sample has `sampled_within`: the range of the roll if known, and else of the sample.
     """
 
     weights: Weights

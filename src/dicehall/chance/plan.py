@@ -92,7 +92,7 @@ class Shape(NamedTuple):
 
 
 class Plan:
-    """Making one refuses it, if it is too costly; `seconds` includes the plans that it runs."""
+    """The constructor raises TooCostlyError if need be. `seconds` includes the plans it runs."""
 
     # The answer, where planning has found it already.
     listed: Mapping[int, int] | None = None
@@ -114,7 +114,7 @@ class Plan:
         return plan
 
     def taking(self, more_seconds: float) -> Plan:
-        """A new plan's own estimate, with the work around it added."""
+        """Adds to the estimate in place, so it is only for a plan that nothing else holds yet."""
         self.seconds += more_seconds
         afford(self.seconds)
         return self

@@ -151,7 +151,7 @@ class Weights:
 
     def _laid_out(self, step: int, offset: int, dense: bool) -> Any:
         """The polynomial for totals `step` apart that start `offset` below this one's."""
-        # Every long computation comes through here, again and again.
+        # Every long computation passes here often, so it is the place to check the clock.
         afford()
         stretch, shift, poly = self.step // step or 1, offset // step, self.poly
         if dense != isinstance(poly, fmpz_poly):

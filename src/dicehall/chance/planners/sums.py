@@ -99,7 +99,8 @@ def plan_chains(
             for stops, booms, ways in cases:
                 ways *= chance * weight**booms
                 by_stops[stops][top * booms] += ways * unmade[longest - stops - booms]
-        # Horner's rule. A die's weights change at few values, so it is those steps, summed up.
+        # Horner's rule. A die's weights change at few values, so multiplying by it is done
+        # on those few differences, followed by a running sum.
         totals: list[int] = []
         for explosions in reversed(by_stops):
             afford()

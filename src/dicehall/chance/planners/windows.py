@@ -16,7 +16,7 @@ _TOO_SMALL_TO_PRICE = 500
 
 
 class Band(NamedTuple):
-    """Neighbouring values that score alike, so that their order among themselves is moot."""
+    """Neighbouring values that score alike, so their order among themselves does not matter."""
 
     score: int
     weight: int

@@ -17,7 +17,7 @@ class NotPlainError(Exception):
 
 
 class Extent:
-    """`range` is None where names hide it. `dice` are those that start, before any explosion."""
+    """`range` is None if it depends on names. `dice` is the count before any explosion."""
 
     __slots__ = ("dice", "draws", "expected_dice", "levels", "nodes", "range", "wild")
 

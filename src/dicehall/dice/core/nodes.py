@@ -37,19 +37,20 @@ class Source(Value):
 
 
 class _Placed:
-    """What a node knows that is no part of what it means."""
+    """Attributes of a node that are not fields, and so are not compared."""
 
     # Its place in its source, which is None for the text of the roll itself.
     at: int = -1
     source: Source | None = None
-    # What measuring it found, kept so that a large tree is not measured again as it grows.
+    # Its Extent, kept so that a large tree is not measured again as it grows.
     extent: Any = None
     # A term's TermSummary.
     summary: Any = None
 
 
 class Node(_Placed, Value):
-    # Whether it needs brackets to be an operand, and whether it needs them to end a roll.
+    # A loose node needs brackets as an operand. A comparison needs them at the end of a roll too,
+    # where it would read as a stake.
     is_loose = is_comparison = False
 
     def children(self) -> tuple[Node, ...]:
@@ -71,7 +72,7 @@ class Node(_Placed, Value):
         return any([child.rolls_dice() for child in self.children()])  # noqa: C419
 
     def stands_for(self) -> Node | None:
-        """The node whose value and dice are this one's, where this only names or labels it."""
+        """If this only names or labels another node, that node."""
         return None
 
     def spell(self, write: Callable[..., str]) -> str:

@@ -38,7 +38,7 @@ class Range:
         return Range(self.low + other.low, self.high + other.high, self.tight and other.tight)
 
     def __or__(self, other: Range) -> Range:
-        """One or the other, where either may be out of reach."""
+        """The union. It is not tight, since either side may never occur."""
         return Range(min(self.low, other.low), max(self.high, other.high), False)
 
     def operated(self, operator: str, right: Range) -> Range:

@@ -14,7 +14,7 @@ _usual = 0
 
 @contextmanager
 def deep_stack() -> Iterator[None]:
-    """The limit is the whole process's, so the last thread to leave puts it back."""
+    """Raises the recursion limit. All threads share it, so the last to leave restores it."""
     global _users, _usual
     with _lock:
         if not _users:

@@ -30,7 +30,7 @@ else:
 
 @dataclass_transform()
 class Value:
-    """Annotated attributes are the fields, which never change. Any others are not compared."""
+    """Annotated attributes are the fields, which never change. Only those are compared."""
 
     _hash = 0
 

@@ -13,7 +13,7 @@ class Thrown:
     depth = 0
     kept = True
     exploded = False
-    # It lies where an earlier throw left it, and its rerolls are over.
+    # Carried over from an earlier roll while other dice are thrown again. No step rerolls it.
     held = False
     penalty = 0
     rerolled: tuple[int, ...] = ()
@@ -21,9 +21,9 @@ class Thrown:
     links: tuple[Thrown, ...] = ()
     # Under a count: 1 for a success, -1 for a failure, or 0.
     score: int | None = None
-    # Set beside `score` where that is an amount, and no success or failure.
+    # Equal to `score` when that is an amount from `as{...}`, rather than a success or a failure.
     worth: int | None = None
-    # None leaves these two to the top face and the bottom one.
+    # None means the default: the top face is a crit, and the bottom one a fumble.
     crit: bool | None = None
     fumble: bool | None = None
     marked = False
@@ -33,7 +33,7 @@ class Thrown:
 
 
 class WorkingPool:
-    """`on_draw` settles each die as it is drawn, and so reaches the extra dice too."""
+    """`on_draw` has the steps that act on each die as it is drawn, an explosion's dice included."""
 
     capped = False
     # How the dice are shown: 1 lowest first, -1 highest first, 0 as they were drawn.

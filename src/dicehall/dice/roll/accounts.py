@@ -15,12 +15,12 @@ from dicehall.dice.roll.record import Account, Layout, Term, term_of
 from dicehall.dice.roll.term_roller import Log
 from dicehall.dice.roll.trace import Trace, replayed
 
-# Past this many dice in all, those that several rolls share are told with the first alone.
+# Dice that several rolls share are shown with each, or past this many only with the first.
 _MOST_RETOLD = 100_000
 
 
 def completed(parsed: Parsed, log: Log, outlined: Account) -> Account:
-    """The account of plain notation, with what only its trace can tell."""
+    """The account of plain notation, with the label totals and waves that need a trace."""
     trace = replayed(parsed, log)
     with deep_stack():
         found = Provenance(trace, list(map(term_of, log)))
@@ -67,7 +67,7 @@ def _rolls(trace: Trace, lets: tuple[Trace, ...], whole: Trace) -> Iterator[_Rol
 
 
 def _told(rolls: list[_Roll], may_retell: bool) -> Iterator[list[Trace]]:
-    """The `let`s to tell with each roll: those that it reads, and any that none has told."""
+    """The `let`s to show with each roll: those that it reads, and unread ones not yet shown."""
     told: set[Trace] = set()
     reads = [
         _read(roll, lets) if may_retell and len(rolls) > 1 else set() for roll, lets, _ in rolls

@@ -50,7 +50,10 @@ def reroll_with_places(
 
 
 class _Holding(TracedLog):
-    """Without `known` paths it takes the terms in their order, and learns their paths."""
+    """Rolls a tree again, reusing the earlier terms' dice except for those that are `picked`.
+
+    `known` gives the earlier term for each path. A first pass, without it, finds those paths.
+    """
 
     def __init__(
         self,

@@ -31,7 +31,7 @@ class Told(NamedTuple):
 
 
 def markdown(rolls: Sequence[Told], comment: str, limit: int) -> str:
-    """Dice give way first, then the breakdown, then the later rolls, and the result last."""
+    """To fit `limit` it cuts the dice, then the breakdown, the later rolls and last the result."""
     if len(rolls) == 1:
         line = _breakdown(rolls[0], limit, limit) + (f" # {escaped(comment)}" if comment else "")
         if len(line) <= limit:
@@ -69,7 +69,7 @@ def escaped(text: str) -> str:
 
 
 def _longest(written: Callable[[int], str | None], most: int) -> str | None:
-    """What is written for the largest size, from 1 to `most`, at which it fits."""
+    """`written(size)` for the largest size, from 1 to `most`, at which it gives any text."""
     if best := written(most):
         return best
     if not (best := written(1)):

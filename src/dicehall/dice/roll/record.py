@@ -76,7 +76,7 @@ class Account(NamedTuple):
 
 def term_of(entry: Logged, multiplier: int = 1) -> Term:
     roller, subtotal, thrown = entry
-    # A few dice fall the same way again and again.
+    # One or two dice have few outcomes, so their Terms are worth caching.
     if isinstance(thrown, list) and len(thrown) < 3:
         return _small_term(roller, subtotal, tuple(thrown), multiplier)
     return _term(roller, subtotal, thrown, multiplier)
@@ -137,7 +137,7 @@ def _bare_die(value: int, kept: bool, ends: tuple[int, int], score: int | None) 
 
 def _die(die: Thrown, roller: TermRoller) -> RolledDie:
     explode = roller.summary.explode
-    # A die holds only its face, thrice over, until a step does something to it.
+    # A die that no step has touched has three attributes: face, bounded and value.
     if len(vars(die)) == 3 and die.value == die.face and not (explode and explode.merges):
         return _bare_die(die.face, True, roller.dice.face_ends, None)
     links, (lowest, highest) = (die, *die.links), roller.dice.face_ends

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Heading(Value):
-    """What stands in for the expression, in one of several rolls and in one read from JSON."""
+    """Replaces the Parsed in a Roll that has none: one of several, or one read from JSON."""
 
     text: str
     comment: str = ""
@@ -258,7 +258,7 @@ def evaluate(parsed: Parsed, rng: random.Random | None = None) -> Roll:
 
 
 def rolled(parsed: Parsed, outcomes: list[Outcome], log: Log) -> Roll:
-    """The Roll of what a log's dice came to."""
+    """Makes a Roll from its results and the log of its dice."""
     accounts: list[Account] = []
 
     def one(heading: Parsed | Heading, result: Any, stake: Stake | None, place: int) -> Roll:

@@ -18,7 +18,7 @@ from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.syntax.printer import notation
 
 Bits = Callable[[int], int]
-# A term, its subtotal, and its dice: bare values where no step did more than keep or count them.
+# A term, its subtotal, and its dice. Those are just faces if its steps only keep, count or sort.
 Logged = tuple["TermRoller", int, list[int] | WorkingPool]
 # The terms of one roll so far.
 Log = list[Logged]
