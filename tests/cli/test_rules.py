@@ -63,6 +63,9 @@ def test_names_come_from_set_then_the_last_sheet_then_the_users_file(run, tmp_pa
 
 
 def test_no_file_is_opened_for_a_roll_without_names(run):
+    assert run("--sheet", "missing.dice", "-p", "{d1, 2}kh2") == (0, "3\n", "")
+    counted = run("--sheet", "missing.dice", "-v", "count(3d1)")
+    assert counted[0] == 0 and "the built-in count was used" in counted.err
     assert run("--sheet", "missing.dice", "-p", "count(3d1)")[:2] == (0, "3\n")
     code, _, err = run("--sheet", "missing.dice", "-p", "dex")
     assert code == 2 and "cannot read missing.dice" in err

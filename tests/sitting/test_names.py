@@ -5,8 +5,8 @@ import os
 import pytest
 
 from dicehall.dice import DiceError, evaluate
+from dicehall.dice.core.functions import function_help
 from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet
-from dicehall.dice.syntax.words import RULE_FUNCTIONS
 from dicehall.sitting.completion import offer_at
 from dicehall.sitting.rulebook import Rulebook
 
@@ -68,7 +68,7 @@ def test_what_is_offered(book, path, typed, rest, about, parameter):
 
 
 def test_every_function_has_help(book):
-    for name in RULE_FUNCTIONS:
+    for name in function_help():
         assert offer_at(f"{name}(", 99, book.names).about.help
 
 

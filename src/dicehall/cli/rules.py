@@ -1,5 +1,6 @@
 """`dicehall rules`: every name in reach with its help, or one name's source."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from dicehall.charts.lines import Line, paragraph
@@ -7,6 +8,7 @@ from dicehall.cli.arguments import USAGE_ERROR, Parser
 from dicehall.cli.messages import complain
 from dicehall.cli.painting import show, window
 from dicehall.cli.sheets import add_name_flags, own_rules_path, scope_from
+from dicehall.dice.core.functions import Help, function_help
 from dicehall.dice.core.signatures import nearest
 from dicehall.dice.syntax.sheets import Entry
 from dicehall.dice.syntax.words import folded
@@ -22,7 +24,7 @@ examples:
 def build_parser() -> Parser:
     parser = Parser(
         "dicehall rules",
-        "List the built-in games and your own names, or print the rule behind one.",
+        "List your own names and the built-in games and functions, or print the rule behind one.",
         _EXAMPLES,
         usage="%(prog)s [NAME]... [--sheet FILE]... [--set NAME=VALUE]...",
     )
@@ -33,20 +35,23 @@ def build_parser() -> Parser:
 def main(argv: list[str]) -> int:
     options, words = build_parser().parse_with_words(argv)
     entries = scope_from(options)().entries()
+    functions = function_help([name for name in entries if entries[name].definition.parameters])
+    texts = {name: f"# {each.text}\n# Built in: {each.usage}" for name, each in functions.items()}
+    texts |= {name: entry.text for name, entry in entries.items()}
     names = [folded(word.strip().removeprefix("@").partition("(")[0]) for word in words]
     for name in names:
-        if name not in entries:
-            complain(f"unknown name '{name[:30]}'{nearest(name, entries)}")
+        if name not in texts:
+            complain(f"unknown name '{name[:30]}'{nearest(name, texts)}")
             return USAGE_ERROR
     if names:
-        sources = (entries[name].text.expandtabs(4).split("\n") for name in names)
+        sources = (texts[name].expandtabs(4).split("\n") for name in names)
         print("\n\n".join("\n".join(map(printable, lines)) for lines in sources))
     else:
-        show(_listing(list(entries.values()), min(window()[0], 100)))
+        show(_listing(entries.values(), functions.values(), min(window()[0], 100)))
     return 0
 
 
-def _listing(entries: list[Entry], width: int) -> list[Line]:
+def _listing(entries: Iterable[Entry], functions: Iterable[Help], width: int) -> list[Line]:
     lines: list[Line] = []
     for origin, group in groupby(entries, lambda entry: entry.origin):
         lines += [[], *paragraph(printable(origin), width, "bar")]
@@ -55,9 +60,14 @@ def _listing(entries: list[Entry], width: int) -> list[Line]:
             value = " ".join(entry.text.partition("=")[2].split())
             is_short = not (entry.help or entry.definition.parameters) and len(value) < width - 24
             title = f"{entry.signature} = {value}" if is_short else entry.signature
-            lines += [
-                [("  ", ""), *line] for line in paragraph(printable(title), width - 2, "title")
-            ]
-            lines += [[("      ", ""), *line] for line in paragraph(entry.help, width - 6)]
+            lines += _item(title, entry.help, width)
+    lines += [[], *paragraph("functions", width, "bar")]
+    for function in functions:
+        lines += _item(function.usage, function.text, width)
     note = f"'dicehall rules NAME' prints a rule. Your own go in {printable(own_rules_path())}"
     return [*lines[1:], [], *paragraph(note, width, "muted")]
+
+
+def _item(title: str, text: str, width: int) -> list[Line]:
+    lines = [[("  ", ""), *line] for line in paragraph(printable(title), width - 2, "title")]
+    return lines + [[("      ", ""), *line] for line in paragraph(text, width - 6)]

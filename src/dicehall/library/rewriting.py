@@ -145,5 +145,5 @@ def _best_of(die: Dice, extra: int) -> Node:
 
 
 def _body_of(name: Identifier, scope: Scope) -> Node | None:
-    found = scope.find(name.name)
+    found = None if name.operands else scope.find(name.name)
     return found[0].body if found and found[2] is scope and not found[0].parameters else None

@@ -4,33 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from dicehall.dice.core.functions import function_help
 from dicehall.dice.core.nodes import Number
-from dicehall.dice.core.signatures import SIGNATURES
 from dicehall.dice.syntax.printer import notation
 from dicehall.dice.syntax.sheets import Entry
 from dicehall.dice.syntax.words import KEYWORDS, folded, reads_as_die
 
 BUILT_IN = "built in"
 
-_FUNCTIONS = {
-    "count": "How many dice, or how many pass the test.",
-    "only": "The pool of dice that pass the test.",
-    "highest": "The pool of the highest die, or of that many.",
-    "lowest": "The pool of the lowest die, or of that many.",
-    "nth": "The nth highest die, or 0.",
-    "matched": "The largest set of equal dice.",
-    "straight": "The longest run, with a die for each value.",
-    "sets": "A die for each value that shows at least that often.",
-    "without": "p, less one equal die for each die of q.",
-    "pool": "One pool of all their dice.",
-    "mod": "The remainder that goes with /.",
-    "lookup": "The first arm that fits the roll.",
-    "repeat": "A pool of that many separate totals.",
-}
-_USAGES = {name: signature.usage for name, signature in SIGNATURES.items()} | {
-    "lookup": 'lookup(2d6, ..6: "miss", 7..9: "weak", else: "strong")',
-    "repeat": "repeat(6, 4d6dl1)",
-}
 _CLOSED_TEXT = re.compile(r""""[^"]*"|'[^']*'|\[[^\]]*\]""")
 _WORD_BEFORE = re.compile(r"(?<![\w.)!%}])(@?)([^\W\d]\w*)$")
 _BRACKETS = re.compile(r"(\w*)\(|[{},)]")
@@ -62,8 +43,8 @@ class Offer(NamedTuple):
 
 
 def names_of(entries: Mapping[str, Entry]) -> list[Symbol]:
-    """A sheet's rolls, its numbers, and the games. One with no help is explained by its rule."""
-    return [
+    """A sheet's rolls, its numbers, the games and the functions. Without help, a rule shows."""
+    rolls = [
         Symbol(
             name,
             entry.signature,
@@ -74,6 +55,8 @@ def names_of(entries: Mapping[str, Entry]) -> list[Symbol]:
         )
         for name, entry in sorted(entries.items(), key=lambda item: _rank(item[1]))
     ]
+    hiding = [each.name for each in rolls if each.parameters]
+    return rolls + [Symbol(*each, (), "()", BUILT_IN) for each in function_help(hiding).values()]
 
 
 def _rank(entry: Entry) -> tuple[bool, bool]:
@@ -97,9 +80,8 @@ def offer_at(text: str, cursor: int, known: Callable[[], list[Symbol]]) -> Offer
         typed = ""
     if not (typed or (called and not reads_as_die(called))):
         return Offer()
-    functions = [Symbol(name, _USAGES[name], text, (), "()") for name, text in _FUNCTIONS.items()]
-    names = [*known(), *functions]
-    call = next((each for each in names if each.name == called), None)
+    names = known()
+    call = next((each for each in names if each.name == called and each.ending), None)
     parameters = call.parameters if call else ()
     keywords = [Symbol(each, "", "", ending="=") for each in parameters]
     endings = [each for each in (*names, *keywords) if typed and each.name.startswith(typed)]

@@ -10,9 +10,10 @@ from typing import Any
 
 from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, paced
 from dicehall.chance.faces import merged
-from dicehall.chance.rules.fold import description, joint
+from dicehall.chance.rules.joint import description, joint
 from dicehall.chance.rules.lazy_pool import (
     EVERY_DIE,
+    AnyPool,
     Binding,
     DiceSource,
     LazyPool,
@@ -20,7 +21,7 @@ from dicehall.chance.rules.lazy_pool import (
     Unread,
 )
 from dicehall.chance.rules.outcomes import Mixer, Outcomes
-from dicehall.dice.core.pools import AnyPool, Pool
+from dicehall.dice.core.pools import Pool
 
 # With more readings than this, listing the dice themselves is the cheaper way to all of them.
 _MOST_READINGS = 16

@@ -15,6 +15,7 @@ from dicehall.chance.exact import plan_arithmetic
 from dicehall.chance.planners.sums import plan_repeats
 from dicehall.chance.planners.terms import TermPlanner
 from dicehall.chance.rules.binding import OddsCache
+from dicehall.chance.rules.folds import Joined, over_lazy_pools
 from dicehall.chance.rules.lazy_pool import LazyPool
 from dicehall.chance.rules.outcomes import Mixer, Outcomes
 from dicehall.chance.rules.shaping import TOTAL, Shaper, View
@@ -34,6 +35,8 @@ from dicehall.dice.core.constructs import (
     RollRef,
     ValueRef,
 )
+from dicehall.dice.core.conversions import PoolTotal, TermAsPool
+from dicehall.dice.core.functions import BuiltIn
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ARITHMETIC, ONE, Dice, Node, Product, Sum, walk
 from dicehall.dice.core.pools import Pool, test_for
@@ -61,12 +64,17 @@ class _Pending(Value):
     names: tuple[tuple[int, Any], ...]
 
 
+class _LazyCompiler(RuleCompiler):
+    def implementation(self, function: BuiltIn) -> Callable[..., Any]:
+        return over_lazy_pools(function)
+
+
 class Engine:
     def __init__(self, limits: Limits, cache: OddsCache) -> None:
         self._limits = limits
         self._workshop = cache
         self._shaper = Shaper()
-        self._evaluator = RuleCompiler(limits)
+        self._evaluator = _LazyCompiler(limits)
         self._log = RuleLog()
         self._compiled: dict[int, tuple[Computation, Node]] = {}
         self._identities: dict[Function, int] = {}
@@ -131,9 +139,9 @@ class Engine:
                 return lambda names: names[node.slot].odds(dict(names[node.slot].names))
             case Repeat():
                 return self._repeat(node, is_total=False)
-            case Operation(function="total", operands=(Repeat() as repeat,)):
+            case PoolTotal(operands=(Repeat() as repeat,)):
                 return self._repeat(repeat, is_total=True)
-            case Operation(function="dice", operands=(Dice() | Computed() as term,)):
+            case TermAsPool(operands=(Dice() | Computed() as term,)):
                 return self._term_pool(term)
             case Operation(function="{}"):
                 return self._braces(node)
@@ -378,10 +386,7 @@ class Engine:
             times: dict[Any, int] = {}
             for outcome in operands(names):
                 times[outcome] = times.get(outcome, 0) + 1
-            pools: list[Any] = [
-                repeated_pool(Outcomes.of(outcome), n) for outcome, n in times.items()
-            ]
-            return reduce(lambda pool, other: pool.joined(other), pools)
+            return reduce(Joined.of, [repeated_pool(Outcomes.of(o), n) for o, n in times.items()])
 
         return braces
 

@@ -8,19 +8,12 @@ readings so far, and runs the rule again for each combination.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
-from dicehall.dice.core.pools import (
-    ANY_DIE,
-    AnyPool,
-    Matched,
-    Only,
-    Pool,
-    Predicate,
-    Ranked,
-    Selection,
-    Straight,
-)
+from dicehall.chance.rules.streams import Collector, Stream
+from dicehall.dice.core.functions import count
+from dicehall.dice.core.points import BEYOND
+from dicehall.dice.core.pools import Pool, Predicate
 
 
 class LikeDice(NamedTuple):
@@ -36,10 +29,17 @@ Case = tuple[int, list[LikeDice]]
 
 
 class Best(NamedTuple):
-    """Reads the dice that `matched` or `straight` would choose, or only how many they are."""
+    """Reads the dice that a function such as `matched` would choose, or only how many they are."""
 
-    selection: Selection
+    choose: Callable[[Pool], Pool]
+    collector_for: Callable[[bool], Collector]
     is_size: bool
+
+    def of(self, pool: Pool) -> Pool | int:
+        return len(self.choose(pool)) if self.is_size else self.choose(pool)
+
+    def collector(self) -> Collector:
+        return self.collector_for(self.is_size)
 
 
 class Lowest(NamedTuple):
@@ -47,11 +47,21 @@ class Lowest(NamedTuple):
 
     dice: int | None
 
+    def of(self, pool: Pool) -> Pool:
+        return pool if self.dice is None else Pool(pool.members[max(0, len(pool) - self.dice) :])
+
+    def collector(self) -> Collector:
+        most = BEYOND if self.dice is None else self.dice
+        return Collector(
+            (), lambda s, value, dice: ((value,) * min(dice, most) + s)[:most], Pool.of
+        )
+
 
 # A Predicate reads how many dice pass it, and None their total.
 Question = Predicate | Best | Lowest | None
 EVERY_DIE = Lowest(None)
 UNREAD: Any = object()
+AnyPool: TypeAlias = "Pool | LazyPool"
 
 
 class Binding:
@@ -79,7 +89,7 @@ class Unread(Exception):
 
 
 class LazyPool:
-    """These compare by identity, and an operation on the same operands gives the same object."""
+    """These compare by identity. As a Pool does, one has a `total` and `values`."""
 
     # Whether its number of dice is settled by how its sources are composed.
     is_sized = True
@@ -90,33 +100,16 @@ class LazyPool:
         self._readings: dict[Question, Reading] = {}
         self._derived: dict[object, LazyPool] = {}
 
-    def __len__(self) -> int:
-        return 0
-
     def total(self) -> int:
         return self.read(None)  # type: ignore[no-any-return]
 
-    def tally(self, test: Predicate) -> int:
-        return self.read(test)  # type: ignore[no-any-return]
-
-    def shown(self) -> Sequence[Any]:
+    @property
+    def values(self) -> Sequence[Any]:
         return self.read(EVERY_DIE).values  # type: ignore[no-any-return]
-
-    def select(self, selection: Selection) -> AnyPool:
-        return self._derive(selection, lambda: Selected(self, selection))
-
-    def joined(self, other: AnyPool) -> AnyPool:
-        return self._met(other, Joined)
-
-    def without(self, other: AnyPool) -> AnyPool:
-        return self._met(other, Without)
-
-    def like_this(self, pool: Pool) -> LazyPool:
-        return self._derive(pool, lambda: Known(pool))
 
     def rebuilt(self, change: Callable[[DiceSource], AnyPool]) -> AnyPool:
         """The same operations on other sources."""
-        return self._over([part.rebuilt(change) for part in self.parts])
+        raise NotImplementedError
 
     @property
     def binding(self) -> Binding | None:
@@ -143,28 +136,7 @@ class LazyPool:
 
     def _foldable(self, binding: Binding | None) -> AnyPool:
         """With known dice in place of all that one fold over this binding's sources cannot do."""
-        parts = [part._foldable(binding) for part in self.parts]
-        is_same = all(new is old for new, old in zip(parts, self.parts, strict=True))
-        return self if is_same else self._over(parts)
-
-    def _over(self, parts: list[AnyPool]) -> AnyPool:
         return self
-
-    def _met(self, other: AnyPool, kind: type[Joined | Without]) -> LazyPool:
-        second = self.like_this(other) if isinstance(other, Pool) else other
-        assert isinstance(second, LazyPool)
-        key = (self, kind, second)
-        for pool in (self, second):
-            if key in pool._derived:
-                return pool._derived[key]
-        # The shorter-lived of the two remembers what they make together.
-        ours, theirs = self.binding, second.binding
-        holder = second if theirs and (not ours or theirs.depth > ours.depth) else self
-        return holder._derive(key, lambda: kind(self, second))
-
-    def _derive(self, key: object, make: Callable[[], LazyPool]) -> LazyPool:
-        derived = self._derived.get(key)
-        return self._derived.setdefault(key, make()) if derived is None else derived
 
 
 class DiceSource(LazyPool):
@@ -202,72 +174,48 @@ class Known(LazyPool):
         return read_from(self.pool, reader)
 
 
-class Selected(LazyPool):
-    def __init__(self, pool: LazyPool, selection: Selection) -> None:
-        super().__init__(pool)
-        self.selection = selection
-        self.is_sized = pool.is_sized and isinstance(selection, Ranked)
+class Derived(LazyPool):
+    """The pool that a function gives. Its arguments are the `parts`, and then the `options`."""
 
-    def _over(self, parts: list[AnyPool]) -> AnyPool:
-        return parts[0].select(self.selection)
+    # The same function on rolled dice.
+    evaluate: ClassVar[Callable[..., Pool]]
+    keeps_size_known = False
+    # From the Stream of each part to its own.
+    stream: Callable[..., Stream]
 
-    def _read_by_parts(self, reader: Question) -> Any:
-        pool, selection = self.parts[0], self.selection
-        if reader is ANY_DIE and isinstance(selection, Only):
-            return pool.read(selection.test) if _is_yes_or_no(selection.test) else UNREAD
-        if reader is ANY_DIE and isinstance(selection, Matched | Straight):
-            return pool.read(Best(selection, True))
-        return UNREAD
+    def __init__(self, *arguments: Any) -> None:
+        pools = [each for each in arguments if isinstance(each, Pool | LazyPool)]
+        super().__init__(*[Known(pool) if isinstance(pool, Pool) else pool for pool in pools])
+        self.options = arguments[len(pools) :]
+        self.is_sized = self.keeps_size_known and all(part.is_sized for part in self.parts)
+
+    @classmethod
+    def of(cls, *arguments: Any) -> AnyPool:
+        """The same arguments give the same object, which holds what has been read from it."""
+        key, lazy = (cls, *arguments), []
+        for each in arguments:
+            if isinstance(each, LazyPool):
+                if (derived := each._derived.get(key)) is not None:
+                    return derived
+                lazy.append(each)
+        if not lazy:
+            return cls.evaluate(*arguments)
+        # The shortest-lived of them remembers what they make together.
+        holder = max(lazy, key=lambda pool: pool.binding.depth if pool.binding else 0)
+        return holder._derived.setdefault(key, cls(*arguments))
+
+    def rebuilt(self, change: Callable[[DiceSource], AnyPool]) -> AnyPool:
+        return self.of(*[part.rebuilt(change) for part in self.parts], *self.options)
 
     def _foldable(self, binding: Binding | None) -> AnyPool:
-        """A fold meets the values from the highest down, and cannot take back a die."""
-        pool, selection = self.parts[0], self.selection
-        if isinstance(selection, Matched | Straight):
-            return pool.read(Best(selection, False))  # type: ignore[no-any-return]
-        if isinstance(selection, Ranked) and not pool.is_sized:
-            turns = selection.keep.turns
-            if any(rule in ("kl", "dl") for rule, _ in turns):
-                lowest = Lowest(turns[0][1] if turns[0][0] == "kl" else None)
-                return pool.read(lowest).select(selection)  # type: ignore[no-any-return]
-        return super()._foldable(binding)
-
-
-class Joined(LazyPool):
-    def __init__(self, first: LazyPool, second: LazyPool) -> None:
-        super().__init__(first, second)
-        self.is_sized = first.is_sized and second.is_sized
-
-    def _over(self, parts: list[AnyPool]) -> AnyPool:
-        return parts[0].joined(parts[1])
-
-    def _read_by_parts(self, reader: Question) -> Any:
-        is_additive = reader is None or isinstance(reader, Predicate)
-        is_split = len({s.owner for s in self.sources}) > 1 or not all(
-            p.sources for p in self.parts
-        )
-        return (
-            sum([part.read(reader) for part in self.parts]) if is_additive and is_split else UNREAD
-        )
-
-
-class Without(LazyPool):
-    is_sized = False
-
-    def _over(self, parts: list[AnyPool]) -> AnyPool:
-        return parts[0].without(parts[1])
+        parts = [part._foldable(binding) for part in self.parts]
+        is_same = all(new is old for new, old in zip(parts, self.parts, strict=True))
+        return self if is_same else self.of(*parts, *self.options)
 
 
 def read_from(pool: AnyPool, reader: Question) -> Any:
     if isinstance(pool, LazyPool):
         return pool.read(reader)
-    if isinstance(reader, Best):
-        chosen = pool.select(reader.selection)
-        return len(chosen) if reader.is_size else chosen
-    if isinstance(reader, Lowest):
-        values = pool.shown()
-        return pool if reader.dice is None else Pool.of(values[max(0, len(values) - reader.dice) :])
-    return pool.total() if reader is None else pool.tally(reader)
-
-
-def _is_yes_or_no(test: Predicate) -> bool:
-    return not hasattr(test, "word")
+    if isinstance(reader, Best | Lowest):
+        return reader.of(pool)
+    return pool.total() if reader is None else count(pool, reader)

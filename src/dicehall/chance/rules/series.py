@@ -15,22 +15,23 @@ from dicehall.chance.budget import afford, paced
 from dicehall.chance.faces import merged
 from dicehall.chance.rules.lazy_pool import Best, LikeDice
 from dicehall.chance.rules.outcomes import Outcomes
-from dicehall.chance.rules.streams import collector_of
-from dicehall.dice.core.pools import Matched, Pool
+from dicehall.chance.rules.streams import Collector
+from dicehall.dice.core.functions import matched, straight
+from dicehall.dice.core.pools import Pool
 
 # Past this the series' coefficients cost more than the fold's states.
 MOST_DICE = 300
 
 
-def best_tally(readers: list[Best], group: LikeDice) -> Outcomes:
-    """The readers share one selection."""
-    series, selection = _Series(group), readers[0].selection
-    only_size = all(reader.is_size for reader in readers)
-    found = (
-        series.matched()
-        if isinstance(selection, Matched)
-        else series.straight(Best(selection, only_size))
-    )
+def best_tally(readers: list[Best], group: LikeDice) -> Outcomes | None:
+    """The readers share one function. None if it has no series."""
+    best = readers[0]
+    if best.choose is matched:
+        found = _Series(group).matched()
+    elif best.choose is straight:
+        found = _Series(group).straight(best.collector_for(all(r.is_size for r in readers)))
+    else:
+        return None
 
     def read(dice: Any, reader: Best) -> Any:
         return len(dice) if reader.is_size and isinstance(dice, Pool) else dice
@@ -73,9 +74,8 @@ class _Series:
                 found.append((Pool.of([value] * width), ways))
         return found
 
-    def straight(self, reader: Best) -> list[tuple[Any, int]]:
+    def straight(self, collector: Collector) -> list[tuple[Any, int]]:
         """A run cares only whether a value shows at all."""
-        collector = collector_of(reader)
         states = {collector.start: fmpz_poly([self._scale])}
         for value, weight in paced(self._faces, len(self._faces)):
             shows = fmpz_poly([0, *self._terms[weight][1:]])

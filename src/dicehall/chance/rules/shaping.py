@@ -26,7 +26,8 @@ from dicehall.dice.core.constructs import (
     RollRef,
     ValueRef,
 )
-from dicehall.dice.core.kinds import operation, result_places
+from dicehall.dice.core.conversions import PoolTotal, TermAsPool, result_places
+from dicehall.dice.core.functions import FUNCTIONS, Takes
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Sum, walk
 from dicehall.dice.core.steps import Unique
 
@@ -35,7 +36,6 @@ View = tuple[str, ...]
 TOTAL: View = ("",)
 # Sinking into every branch can double a tree at each `let`.
 _MOST_SINKINGS = 20_000
-_SAFE_FUNCTIONS = ("total", "dice", "count", "only", "nth", "matched", "straight", "sets", "pool")
 
 
 class Facts(NamedTuple):
@@ -72,9 +72,9 @@ class Shaper:
                 return self.shaped(node.operands[0], (node.name, *view))
             case Fields() if view:
                 return self.shaped(node.operands[node.names.index(view[0])], view[1:])
-            case Operation(function="total"):
+            case PoolTotal():
                 return self.shaped(node.operands[0], TOTAL)
-            case Operation(function="dice") if view:
+            case TermAsPool() if view:
                 return self.shaped(node.operands[0])
             case Operation(function="pool" | "{}") if view:
                 parts = [self.shaped(n, TOTAL * (node.function == "pool")) for n in node.operands]
@@ -92,7 +92,7 @@ class Shaper:
                 return node.but(operands=arguments, function=function).placed_like(node)
         node = node.over([self.shaped(child) for child in node.children()])
         for name in view:
-            node = Field((node,), name) if name else operation("total", node)
+            node = Field((node,), name) if name else PoolTotal.of(node)
         return node
 
     def is_only_totalled(self, slot: int, node: Node) -> bool:
@@ -100,7 +100,7 @@ class Shaper:
         if slot not in self.facts(node).reads:
             return True
         match node:
-            case Operation(function="total", operands=(ValueRef(),)):
+            case PoolTotal(operands=(ValueRef(),)):
                 return True
         own = slot in _own_reads(node)
         return not own and all([self.is_only_totalled(slot, child) for child in node.children()])  # noqa: C419
@@ -155,7 +155,7 @@ class Shaper:
         if isinstance(node, Let) and users == [0]:
             # Pools that meet in one value are better bound side by side than one within the other.
             inner = node.operands[0]
-            is_meeting = isinstance(inner, Operation) and inner.function in ("pool", "without")
+            is_meeting = isinstance(inner, Operation) and sum(t.is_pool for t in _types(inner)) > 1
             return not (is_meeting and self.facts(value).rolls_dice)
         return not (isinstance(node, Repeat) and users == [1])
 
@@ -179,6 +179,10 @@ def _own_reads(node: Node) -> Iterator[int]:
         yield from node.function.captures
 
 
+def _types(call: Operation) -> list[Takes]:
+    return FUNCTIONS[call.function].parameters(len(call.operands)) or []
+
+
 def _may_fail(value: Node) -> bool:
     return not all(map(_is_safe, walk(value)))
 
@@ -191,8 +195,10 @@ def _is_safe(node: Node) -> bool:
         case Product():
             return all(op == "*" or isinstance(factor, Number) for op, factor in node.later())
         case Operation():
-            is_fixed = all(isinstance(operand, Number) for operand in node.operands[1:])
-            return is_fixed or node.function in _SAFE_FUNCTIONS
+            return all(
+                isinstance(operand, Number) or takes not in (Takes.AMOUNT, Takes.DIVISOR)
+                for takes, operand in zip(_types(node), node.operands, strict=True)
+            )
         case Lookup():
             return node.arms()[-1][0].operator == "else"
     return not isinstance(node, Computed | Repeat | Invoke | RollRef)

@@ -11,10 +11,10 @@ from dicehall.chance.planners.distinct import distinct_sets, is_even
 from dicehall.chance.planners.recipe import Recipe
 from dicehall.chance.planners.staged import StagedTerm
 from dicehall.chance.planners.terms import plan_compounded
-from dicehall.chance.rules.lazy_pool import Case, DiceSource, LikeDice
+from dicehall.chance.rules.folds import Kept
+from dicehall.chance.rules.lazy_pool import AnyPool, Case, DiceSource, LikeDice
 from dicehall.chance.rules.outcomes import Outcomes
 from dicehall.dice.core.nodes import Dice
-from dicehall.dice.core.pools import AnyPool, Ranked
 from dicehall.dice.core.steps import Keep
 from dicehall.dice.core.term_summary import summary_of
 
@@ -24,10 +24,10 @@ def term_pool(term: Dice, dice: int) -> AnyPool:
         return DiceSource((term, dice), lambda: _staged_cases(term, dice))
     source = DiceSource((term, dice), lambda: _cases(term, dice))
     keep = term.step(Keep)
-    return source.select(Ranked(keep)) if keep else source
+    return Kept.of(source, keep) if keep else source
 
 
-def repeated_pool(item: Outcomes, times: int) -> DiceSource:
+def repeated_pool(item: Outcomes, times: int) -> AnyPool:
     return DiceSource((item, times), lambda: [(1, [LikeDice(item.weights, times)])])
 
 

@@ -166,17 +166,12 @@ class Repeat(Construct):
 
 
 class Operation(Construct):
-    """One of the functions in `operations`."""
+    """A call of a built-in function, by its name in `functions.FUNCTIONS`."""
 
     function: str
 
-    def stands_for(self) -> Node | None:
-        return self.operands[0] if self.function in ("total", "dice") else None
-
     def spell(self, write: Write) -> str:
         function, operands = self.function, self.operands
-        if function in ("total", "dice", "said", "yes", "text", "one"):
-            return write(operands[0])
         if function in ("kh", "kl", "dh", "dl"):
             return f"{write(operands[0])}{function}{_modifier_number(operands[1], write)}"
         if function in ("cs", "csf"):

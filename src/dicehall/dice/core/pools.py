@@ -1,15 +1,14 @@
-"""Pools of dice as values: the tests that can be put to a die, and the ways to choose some."""
+"""Pools of dice as values: their members, and the tests that can be put to one."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count, groupby, repeat
-from typing import Any, Protocol
+from operator import itemgetter
+from typing import Any
 
 from dicehall.dice.core.points import BEYOND, Point
-from dicehall.dice.core.steps import Keep
 from dicehall.dice.core.value import Value
 
 
@@ -49,6 +48,11 @@ class Scoring(Predicate):
     successes: tuple[Predicate, ...]
     failures: tuple[Predicate, ...]
 
+    @classmethod
+    def of(cls, tests: tuple[Predicate, ...], has_failure: bool) -> Scoring:
+        """The test for a failure comes last."""
+        return cls(tests[:-1], tests[-1:]) if has_failure else cls(tests, ())
+
     def __call__(self, value: int) -> int:
         return any(t(value) for t in self.successes) - any(t(value) for t in self.failures)
 
@@ -73,67 +77,6 @@ def test_for(operator: str, *operands: Any) -> Predicate:
 def _occurrences(word: str, face: str) -> int:
     wanted, words = ("".join(f" {w} " for w in t.replace(",", " ").split()) for t in (word, face))
     return words.count(wanted) if wanted else not words
-
-
-class Selection(Value):
-    def pick(self, values: Sequence[Any]) -> Iterable[int]:
-        """The places of the chosen dice among `values`, which run from the highest down."""
-        raise NotImplementedError
-
-
-class Only(Selection):
-    test: Predicate
-
-    def pick(self, values: Sequence[Any]) -> Iterable[int]:
-        return [place for place, value in enumerate(values) if self.test(value)]
-
-
-class Ranked(Selection):
-    keep: Keep
-
-    def pick(self, values: Sequence[Any]) -> Iterable[int]:
-        start, stop = self.keep.ranks(len(values))
-        return range(len(values) - stop, len(values) - start)
-
-
-class Matched(Selection):
-    def pick(self, values: Sequence[Any]) -> Iterable[int]:
-        return max(_sets(values), key=len, default=())
-
-
-class Straight(Selection):
-    def pick(self, values: Sequence[Any]) -> Iterable[int]:
-        firsts = [places[0] for places in _sets(values)]
-        # Along a run the value falls as the index rises, so their sum stays the same.
-        runs = groupby(enumerate(firsts), lambda pair: pair[0] + values[pair[1]])
-        return max(([place for _, place in run] for _, run in runs), key=len, default=())
-
-
-class Sets(Selection):
-    size: int
-
-    def pick(self, values: Sequence[Any]) -> Iterable[int]:
-        return [places[0] for places in _sets(values) if len(places) >= self.size]
-
-
-def _sets(values: Sequence[Any]) -> list[list[int]]:
-    return [list(places) for _, places in groupby(range(len(values)), values.__getitem__)]
-
-
-class AnyPool(Protocol):
-    """What a rule may ask of a pool. The odds answer for dice that have not been rolled."""
-
-    def __len__(self) -> int:
-        """How many dice an answer has to look at."""
-
-    def total(self) -> int: ...
-    def tally(self, test: Predicate) -> int: ...
-    def select(self, selection: Selection) -> AnyPool: ...
-    def joined(self, other: AnyPool) -> AnyPool: ...
-    def without(self, other: AnyPool) -> AnyPool: ...
-    def shown(self) -> Sequence[Any]: ...
-    def like_this(self, pool: Pool) -> AnyPool:
-        """Known dice, as a pool that can meet this one."""
 
 
 # A die's value, and then what tells it from every other: its place and its pool's serial number.
@@ -166,29 +109,6 @@ class Pool:
     def total(self) -> int:
         return sum(self.values)
 
-    def tally(self, test: Predicate) -> int:
-        return len(self.values) if test is ANY_DIE else sum(map(test, self.values))
-
-    def select(self, selection: Selection) -> Pool:
-        return Pool([self.members[place] for place in selection.pick(self.values)])
-
-    def joined(self, other: AnyPool) -> AnyPool:
-        if not isinstance(other, Pool):
-            return other.like_this(self).joined(other)
-        return Pool(sorted(self.members + other.members, reverse=True))
-
-    def without(self, other: AnyPool) -> AnyPool:
-        if not isinstance(other, Pool):
-            return other.like_this(self).without(other)
-        owed, left = Counter(other.values), []
-        for member in self.members:
-            owed[member[0]] -= 1
-            if owed[member[0]] < 0:
-                left.append(member)
-        return Pool(left)
-
-    def shown(self) -> Sequence[Any]:
-        return self.values
-
-    def like_this(self, pool: Pool) -> Pool:
-        return pool
+    def groups(self) -> list[list[Member]]:
+        """The dice of each value."""
+        return [list(members) for _, members in groupby(self.members, itemgetter(0))]

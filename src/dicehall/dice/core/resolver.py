@@ -1,7 +1,7 @@
 """Checking a tree with names before any die rolls: every name, argument and kind.
 
-The result is a tree in which each name is a slot or a Function, and each change of kind is an
-Operation. A definition is checked once for each set of kinds that it is called with.
+The result is a tree in which each name is a slot or a Function, and each change of kind is a
+Conversion. A definition is checked once for each set of kinds that it is called with.
 """
 
 from __future__ import annotations
@@ -36,13 +36,14 @@ from dicehall.dice.core.constructs import (
     ValueRef,
     Words,
 )
+from dicehall.dice.core.conversions import PoolAsWords, TermAsPool, as_number, as_words, settled
+from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, Takes, function_help
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, Source
 from dicehall.dice.core.signatures import (
-    SIGNATURES,
     arguments_by_place,
-    check_operation,
+    check_arguments,
     check_test,
     nearest,
 )
@@ -93,6 +94,7 @@ class _Local:
 class Resolver:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
+        self._built_ins = function_help()
         self._nodes = 0
         self._depth = 0
         self._serials: dict[Any, int] = {}
@@ -101,6 +103,7 @@ class Resolver:
         self._trusted: dict[int, Kind] = {}
         self._functions: dict[int, Function] = {}
         self.roll_kinds: list[Kind] = []
+        self.hints: dict[tuple[Namespace, str], str] = {}
 
     def check(self, tree: Node, scope: Namespace) -> Node:
         """Afterwards `roll_kinds` has the kind of each of the tree's rolls."""
@@ -138,7 +141,7 @@ class Resolver:
         if isinstance(node, Staked):
             self.roll_kinds.append(NUMBER)
             return node.over([self._number(operand, place) for operand in node.operands])
-        checked, kind = kinds.settled(*self._visit(node, place))
+        checked, kind = settled(*self._visit(node, place))
         self.roll_kinds.append(kind)
         return checked
 
@@ -157,7 +160,7 @@ class Resolver:
         return checked, kind
 
     def _number(self, node: Node, place: _Place) -> Node:
-        return kinds.as_number(*self._visit(node, place))
+        return as_number(*self._visit(node, place))
 
     def _check(self, node: Node, place: _Place, here: Node) -> Checked:
         match node:
@@ -184,25 +187,19 @@ class Resolver:
             case Logic():
                 return self._logic(node, place), TRUTH
             case Compare():
-                subject, kind = kinds.settled(*self._visit(node.operands[0], place))
+                subject, kind = settled(*self._visit(node.operands[0], place))
                 return Compare((subject, self._test(node.operands[1], kind, place))), TRUTH
             case Words():
-                parts = [kinds.as_words(*self._visit(part, place)) for part in node.operands]
+                parts = [as_words(*self._visit(part, place)) for part in node.operands]
                 return node.over(parts), WORDS
             case Fields():
-                pairs = [kinds.settled(*self._visit(part, place)) for part in node.operands]
+                pairs = [settled(*self._visit(part, place)) for part in node.operands]
                 named = zip(node.names, (kind for _, kind in pairs), strict=True)
                 return node.over(part for part, _ in pairs), tuple(named)
             case Field():
                 return self._field(node, place)
-            case Repeat():
-                times = self._number(node.operands[0], place)
-                item, kind = kinds.settled(*self._visit(node.operands[1], place))
-                if kind is WORDS:
-                    return Repeat((times, item)), WORD_POOL
-                return Repeat((times, kinds.as_number(item, kind))), POOL
             case Operation():
-                return self._operation(node, place)
+                return self._operation(FUNCTIONS[node.function], node.operands, place)
             case Staked() | Several():
                 raise DiceError("a stake, or several rolls, cannot be part of another roll")
         checked = node.over([self._number(child, place) for child in node.children()])
@@ -211,9 +208,9 @@ class Resolver:
         term = checked if isinstance(checked, Dice) else checked.template.example
         if any(step.scores for step in term.steps):
             return checked, NUMBER
-        pool = kinds.operation("dice", checked.placed_like(here))
+        pool = TermAsPool.of(checked.placed_like(here))
         if term.words and checked.children()[0] == ONE:
-            return kinds.operation("said", pool), WORDS
+            return PoolAsWords.of(pool), WORDS
         return pool, WORD_POOL if term.words else POOL
 
     def _bound(self, node: Let, place: _Place) -> tuple[Node, _Place, int]:
@@ -232,10 +229,10 @@ class Resolver:
                 )
             shared = both
         keeps_pools = shared in (POOL, WORD_POOL)
-        return [n if keeps_pools else kinds.settled(n, kind)[0] for n, kind in pairs], shared
+        return [n if keeps_pools else settled(n, kind)[0] for n, kind in pairs], shared
 
     def _lookup(self, node: Lookup, place: _Place) -> Checked:
-        subject, kind = kinds.settled(*self._visit(node.operands[0], place))
+        subject, kind = settled(*self._visit(node.operands[0], place))
         tests = [self._test(test, kind, place) for test in node.operands[1::2]]
         results, shared = self._branches(node.operands[2::2], place)
         arms = [part for arm in zip(tests, results, strict=True) for part in arm]
@@ -248,7 +245,7 @@ class Resolver:
             checked, kind = self._visit(operand, place)
             if kind is TRUTH and operator == "!=":
                 return checked
-            return Compare((kinds.as_number(checked, kind), Condition((Number(0),), operator)))
+            return Compare((as_number(checked, kind), Condition((Number(0),), operator)))
 
         if node.operator == "not":
             return truth(node.operands[0], "==")
@@ -259,7 +256,7 @@ class Resolver:
 
     def _test(self, node: Node, subject: Kind, place: _Place) -> Node:
         assert isinstance(node, Condition)
-        pairs = [kinds.settled(*self._visit(operand, place)) for operand in node.operands]
+        pairs = [settled(*self._visit(operand, place)) for operand in node.operands]
         checked = node.over(operand for operand, _ in pairs)
         checked.source = place.source
         check_test(checked, subject, [kind for _, kind in pairs])
@@ -275,9 +272,9 @@ class Resolver:
             raise DiceError(f"there is no field {node.name}; there are {', '.join(fields)}")
         return node.over([whole]), fields[node.name]
 
-    def _operation(self, node: Operation, place: _Place) -> Checked:
-        operands = node.operands
-        if node.function in ("count", "only") and operands and isinstance(operands[0], Compare):
+    def _operation(self, function: BuiltIn, operands: tuple[Node, ...], place: _Place) -> Checked:
+        takes_test = Takes.TEST in (*function.required, function.optional)
+        if takes_test and operands and isinstance(operands[0], Compare):
             operands = (*operands[0].operands, *operands[1:])
         pairs: list[Checked] = []
         for operand in operands:
@@ -286,10 +283,41 @@ class Resolver:
                 pairs.append((self._test(operand, each, place), TRUTH))
             else:
                 pairs.append(self._visit(operand, place))
-        checked, kind = check_operation(node.function, pairs)
-        return Operation(checked, node.function), kind
+        checked, kind = check_arguments(function, pairs)
+        return Operation(checked, function.name), kind
+
+    def _repeat(self, count: Node, roll: Node, place: _Place) -> Checked:
+        times = self._number(count, place)
+        item, kind = settled(*self._visit(roll, place))
+        if kind is WORDS:
+            return Repeat((times, item)), WORD_POOL
+        return Repeat((times, as_number(item, kind))), POOL
+
+    def _built_in(self, call: Identifier, usage: str, place: _Place) -> Checked:
+        if not any(call.keywords):
+            if function := FUNCTIONS.get(call.name):
+                return self._operation(function, call.operands, place)
+            if call.name == "repeat" and len(call.operands) == 2:
+                return self._repeat(*call.operands, place)
+        raise DiceError(f"{call.name} is written {usage}")
+
+    def _takes_arguments(self, name: str, place: _Place) -> bool:
+        """Only such a name hides a function in a call: `let pool = 3d6; pool(pool, d4)` works."""
+        if (found := place.local.get(name)) is not None:
+            return isinstance(found, _Local) and bool(found.definition.parameters)
+        try:
+            outer = None if (place.scope, name) in self.hints else place.scope.find(name)
+        except DiceError as error:
+            # A fault in a rule file stops only the rolls that need one of its names.
+            where = f"{error.file}, line {error.line}: " if error.file and error.line else ""
+            self.hints[place.scope, name] = f"{where}{error.message}; the built-in {name} was used"
+            return False
+        return bool(outer and outer[0].parameters)
 
     def _name(self, node: Identifier, place: _Place) -> Checked:
+        built_in = self._built_ins.get(node.name)
+        if built_in and node.operands and not self._takes_arguments(node.name, place):
+            return self._built_in(node, built_in.usage, place)
         found = place.local.get(node.name)
         if isinstance(found, _Slot):
             if node.called:
@@ -299,9 +327,9 @@ class Resolver:
             return self._call(node, place, found.definition, found.place)
         if outer := place.scope.find(node.name):
             return self._call(node, place, outer[0], _Place(outer[2], outer[1]))
-        if node.name in SIGNATURES:
-            raise DiceError(f"{node.name} needs its arguments, as in {SIGNATURES[node.name].usage}")
-        known = [*place.local, *place.scope.names(), *(n for n in SIGNATURES if n.isalpha())]
+        if built_in:
+            raise DiceError(f"{node.name} needs its arguments, as in {built_in.usage}")
+        known = [*place.local, *place.scope.names(), *self._built_ins]
         raise DiceError(f"unknown name '{node.name[:30]}'{nearest(node.name, known)}")
 
     def _call(

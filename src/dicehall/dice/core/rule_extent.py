@@ -21,18 +21,18 @@ from dicehall.dice.core.constructs import (
     Staked,
     Words,
 )
+from dicehall.dice.core.conversions import PoolTotal, TermAsPool
 from dicehall.dice.core.extent import Extent, Measurer, check_divisor
+from dicehall.dice.core.functions import FUNCTIONS, Takes
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Negate, Node, Number, Product, Sum
 from dicehall.dice.core.pools import test_for
 from dicehall.dice.core.ranges import OPERATIONS, PoolRange, Range
-from dicehall.dice.core.steps import Keep
 from dicehall.dice.core.term_summary import summary_of
 from dicehall.dice.errors import DiceError
 
 # How many values, or fillings of a term, are worth listing one by one.
 _FEW = 400
-_KEEPS = {"highest": "kh", "lowest": "kl", "kh": "kh", "kl": "kl", "dh": "dh", "dl": "dl"}
 
 
 class RuleMeasurer(Measurer):
@@ -85,6 +85,12 @@ class RuleMeasurer(Measurer):
                 raise self.limits.refusal("words")
             case Computed():
                 return self._computed(node, spans[0], extent)
+            case TermAsPool(operands=(Dice() as term,)):
+                if quantity := self._ranges[id(term.quantity)]:
+                    self._pools[id(node)] = summary_of(term).pool_range(quantity)
+            case PoolTotal():
+                pool = self._pools.get(id(node.operands[0]))
+                return pool.total() if pool else None
             case Operation():
                 return self._operation(node, spans)
         return None
@@ -132,49 +138,22 @@ class RuleMeasurer(Measurer):
         return Range(*reduce(or_, known).ends, tight=False)
 
     def _operation(self, node: Operation, spans: list[Range | None]) -> Range | None:
-        function, first = node.function, node.operands[0]
-        pools = [self._pools.get(id(operand)) for operand in node.operands]
-        pool, result = pools[0], None
-        if function == "mod":
-            check_divisor(spans[1], node.operands[1])
-            return spans[1] and Range(min(0, spans[1].low + 1), max(0, spans[1].high - 1), False)
-        amount = spans[1] if len(spans) > 1 else Range(1, 1)
-        if function in _KEEPS and amount and amount.low < 0:
-            raise DiceError("the number of dice to keep or drop cannot be negative")
-        if function == "dice" and isinstance(first, Dice):
-            if quantity := self._ranges[id(first.quantity)]:
-                result = summary_of(first).pool_range(quantity)
-        elif function == "{}" and len(known := [span for span in spans if span]) == len(spans):
-            result = PoolRange(Range(len(known), len(known)), reduce(or_, known))
-        elif function == "pool" and len(parts := [part for part in pools if part]) == len(pools):
-            size = sum((part.size for part in parts), Range(0, 0))
-            result = PoolRange(size, reduce(or_, (part.each for part in parts)))
-        elif pool is None:
+        function = FUNCTIONS[node.function]
+        parameters = function.parameters(len(spans)) or []
+        arguments: list[PoolRange | Range | str | None] = []
+        for takes, operand, span in zip(parameters, node.operands, spans, strict=True):
+            if takes is Takes.DIVISOR:
+                check_divisor(span, operand)
+            elif takes is Takes.AMOUNT and span and span.low < 0:
+                raise DiceError("the number of dice to keep or drop cannot be negative")
+            known = self._pools.get(id(operand)) if takes.is_pool else span
+            arguments.append(operand.operator if isinstance(operand, Condition) else known)
+        if function.bounds is None or (parameters[0].is_pool and arguments[0] is None):
             return None
-        elif function == "total":
-            return pool.total()
-        elif function == "nth":
-            is_there = amount and amount.low > 0 and amount.high <= pool.size.low
-            return pool.each | (pool.each if is_there else Range(0, 0))
-        elif function == "count" and len(spans) == 1:
-            return pool.size
-        elif function in ("count", "cs", "csf"):
-            is_words = any(isinstance(n, Condition) and n.operator == "has" for n in node.operands)
-            return (
-                None
-                if is_words
-                else Range(-pool.size.high * (function == "csf"), pool.size.high, False)
-            )
-        elif function in _KEEPS and amount:
-            keeps = [Keep(((_KEEPS[function], end),)) for end in amount.ends]
-            result = PoolRange(
-                reduce(or_, (k.bounds(pool, pool.each).size for k in keeps)), pool.each
-            )
-        elif function in ("matched", "straight", "only", "sets", "without"):
-            fewest = min(1, pool.size.low) if function in ("matched", "straight") else 0
-            result = PoolRange(Range(fewest, pool.size.high, False), pool.each)
-        if result is not None:
-            self._pools[id(node)] = result
+        result = function.bounds(*arguments)
+        if not isinstance(result, PoolRange):
+            return result
+        self._pools[id(node)] = result
         return None
 
     def _check_cover(self, node: Lookup) -> None:

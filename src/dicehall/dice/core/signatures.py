@@ -3,75 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from dicehall.dice.core import kinds
 from dicehall.dice.core.constructs import Condition, Definition, Identifier
+from dicehall.dice.core.conversions import WordsAsPool, as_number
+from dicehall.dice.core.functions import BuiltIn, Takes
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.errors import DiceError
 
 
-class Signature(NamedTuple):
-    """`takes` has a letter for each argument: a pool of numbers (p), any pool (a), a number (n)
-    or a test (t). One before `?` may be left out, and one before `*` repeated.
-
-    `gives` is None where the result is a pool like the first argument.
-    """
-
-    takes: str
-    gives: Kind | None
-    usage: str
-
-
-SIGNATURES = {
-    "count": Signature("at?", NUMBER, "count(p) or count(p >= 5)"),
-    "only": Signature("at", None, "only(p > 1)"),
-    "highest": Signature("pn?", POOL, "highest(p) or highest(p, 2)"),
-    "lowest": Signature("pn?", POOL, "lowest(p) or lowest(p, 2)"),
-    "nth": Signature("pn", NUMBER, "nth(p, 2)"),
-    "matched": Signature("a", None, "matched(p)"),
-    "straight": Signature("p", POOL, "straight(p)"),
-    "sets": Signature("an", None, "sets(p, 2)"),
-    "without": Signature("aa", None, "without(p, q)"),
-    "pool": Signature("a*", None, "pool(2d8, d6)"),
-    "mod": Signature("nn", NUMBER, "mod(d20, 6)"),
-}
-_BRACES = {
-    "{}": Signature("n*", POOL, "{2d8, d6}"),
-    **dict.fromkeys(("kh", "kl", "dh", "dl"), Signature("pn", POOL, "{d8, d6}kh1")),
-    **dict.fromkeys(("cs", "csf"), Signature("pt*", NUMBER, "{d8, d6}cs>=5")),
-}
-
-
-def check_operation(
-    function: str, arguments: Sequence[tuple[Node, Kind]]
+def check_arguments(
+    function: BuiltIn, arguments: Sequence[tuple[Node, Kind]]
 ) -> tuple[tuple[Node, ...], Kind]:
-    takes, gives, usage = SIGNATURES.get(function) or _BRACES[function]
-    letters, given = takes.rstrip("?*"), len(arguments)
-    most = given if takes[-1] == "*" else len(letters)
-    letters += letters[-1] * given
-    fits = len(takes.rstrip("*")) - 2 * (takes[-1] == "?") <= given <= most
-    if not fits or any(
-        (letter == "t") != isinstance(node, Condition)
-        for letter, (node, _) in zip(letters, arguments, strict=False)
-    ):
-        raise DiceError(f"{function} is written {usage}")
+    """The arguments as the function takes them, and the kind that it gives."""
+    parameters = function.parameters(len(arguments))
+    tests = [isinstance(node, Condition) for node, _ in arguments]
+    if parameters is None or tests != [takes is Takes.TEST for takes in parameters]:
+        raise DiceError(f"{function.name} is written {function.usage}")
     operands: list[Node] = []
     shared: Kind = PENDING
-    for letter, (node, kind) in zip(letters, arguments, strict=False):
-        if letter in "ap":
-            if kind is WORDS and letter == "a":
-                node, kind = kinds.operation("one", node), WORD_POOL
-            if kind not in (POOL, PENDING, WORD_POOL if letter == "a" else POOL):
-                advice = "; braces make a pool of totals, as in {a, b}" * (kind in (NUMBER, TRUTH))
-                needs = "a pool of dice" if letter == "a" else "a pool of numbered dice"
-                raise node.blamed(f"{function} needs {needs}, not {kinds.described(kind)}{advice}")
-            if (both := kinds.common(shared, kind)) is None:
-                raise node.blamed("word dice and numbered dice cannot share a pool")
-            shared = both
-        operands.append(kinds.as_number(node, kind) if letter == "n" else node)
-    return tuple(operands), gives or shared
+    for takes, (node, kind) in zip(parameters, arguments, strict=True):
+        if not takes.is_pool:
+            operands.append(node if takes is Takes.TEST else as_number(node, kind))
+            continue
+        takes_words = takes is Takes.ANY_POOL
+        if kind is WORDS and takes_words:
+            node, kind = WordsAsPool.of(node), WORD_POOL
+        if kind not in (POOL, PENDING, WORD_POOL if takes_words else POOL):
+            advice = "; braces make a pool of totals, as in {a, b}" * (kind in (NUMBER, TRUTH))
+            needs = "a pool of dice" if takes_words else "a pool of numbered dice"
+            raise node.blamed(f"{function.name} needs {needs}, not {kinds.described(kind)}{advice}")
+        if (both := kinds.common(shared, kind)) is None:
+            raise node.blamed("word dice and numbered dice cannot share a pool")
+        shared = both
+        operands.append(node)
+    return tuple(operands), function.gives or shared
 
 
 def check_test(test: Condition, subject: Kind, operands: list[Kind]) -> None:
@@ -79,7 +46,7 @@ def check_test(test: Condition, subject: Kind, operands: list[Kind]) -> None:
     found = [kind for kind in (subject, *operands) if kind is not PENDING]
     for kind in found:
         if isinstance(kind, tuple):
-            kinds.as_number(test, kind)
+            as_number(test, kind)
     worded = {kind is WORDS for kind in found}
     if test.operator == "has" and False in worded:
         raise test.blamed('has looks for a word among words, as in count(p has "hit")')

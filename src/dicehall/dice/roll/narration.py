@@ -19,6 +19,7 @@ from dicehall.dice.core.constructs import (
     ValueRef,
     Words,
 )
+from dicehall.dice.core.conversions import Conversion
 from dicehall.dice.core.nodes import ARITHMETIC, Dice, Node
 from dicehall.dice.core.pools import Pool
 from dicehall.dice.formatting import quoted
@@ -28,7 +29,6 @@ from dicehall.dice.syntax.printer import Printer, label_text
 
 # Stands on both sides of a term's index. No text of a user's can hold it.
 _SLOT = "\0"
-_CONVERSIONS = ("total", "dice", "said", "yes", "text", "one")
 
 
 class _Said(Node):
@@ -89,7 +89,7 @@ class Narrator:
                 for parameter, argument in zip(getattr(node, "names", ()), children, strict=False):
                     self.name(parameter, argument)
                 name = node.name if isinstance(node, RollRef) else node.function.name
-            elif not (isinstance(node, Operation) and node.function in _CONVERSIONS):
+            elif not isinstance(node, Conversion):
                 if isinstance(node, ValueRef | Invoke):
                     own = node.name if isinstance(node, ValueRef) else node.function.name
                     return name, _named(own, value)

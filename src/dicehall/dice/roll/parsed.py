@@ -61,12 +61,13 @@ class Parsed:
             raise error.within(typed) from None
 
     def _check_rules(self, scope: Scope | None) -> None:
-        from dicehall.dice.core.kinds import as_number
+        from dicehall.dice.core.conversions import as_number
         from dicehall.dice.roll.rule_program import RuleProgram
 
         self.scope = scope
         self.rule = rule = RuleProgram(self.tree, scope, self.limits)
         self.extent = rule.extent
+        self.hints = tuple(dict.fromkeys((*self.hints, *map(printable, rule.hints))))
         if self.stake and rule.texts:
             raise DiceError("several rolls cannot share one stake")
         if self.stake:

@@ -24,6 +24,14 @@ from dicehall.dice.core.constructs import (
     Staked,
     ValueRef,
 )
+from dicehall.dice.core.conversions import (
+    NumberAsWords,
+    PoolAsWords,
+    PoolTotal,
+    TermAsPool,
+    WordsAsPool,
+)
+from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
 from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
 from dicehall.dice.core.pools import Member, Pool
 from dicehall.dice.core.ranges import OPERATIONS
@@ -32,7 +40,6 @@ from dicehall.dice.roll.trace import Trace
 
 # With more dice than this nothing is dimmed or marked: no screen shows them one by one.
 _MOST_FOLLOWED = 2000
-_SINGLING_OUT = ("only", "matched", "straight", "sets")
 
 
 class Flow(NamedTuple):
@@ -137,8 +144,17 @@ class Provenance:
             case Field():
                 field = flows[0].inner[node.name]
                 return whole._replace(labels=field.labels, inner=field.inner)
+            case Operation(function="{}") | WordsAsPool():
+                return self._gathered(trace.value, flows, Flow())
+            case TermAsPool():
+                return self._term_pool(trace, flows[0])
+            case PoolTotal() | PoolAsWords():
+                pool = trace.children[0].value
+                return self._using(pool.members, whole, keeps_labels=isinstance(node, PoolTotal))
+            case NumberAsWords():
+                return whole._replace(labels=flows[0].labels)
             case Operation():
-                return self._operation(node.function, trace, flows)
+                return self._operation(FUNCTIONS[node.function], trace, whole)
         return whole
 
     def _term(self, index: int, operands: Flow, setting: _Setting) -> Flow:
@@ -187,41 +203,36 @@ class Provenance:
             self._members[member] = flows[-member[1]]
         return Flow(control.dice, _joined([control, *flows]).wave)
 
-    def _operation(self, function: str, trace: Trace, flows: list[Flow]) -> Flow:
-        whole, values = _joined(flows), [child.value for child in trace.children]
-        if function in ("{}", "one"):
-            return self._gathered(trace.value, flows, Flow())
-        if function == "dice":
-            index = trace.last - 1
-            term, label = self.terms[index], next(iter(flows[0].labels), "")
-            dice = [
-                Flow(
-                    self._bit(index, place),
-                    whole.wave,
-                    {label: die.value} if label and die.word is None else {},
-                )
-                for place, die in enumerate(term.dice)
-                if die.kept
-            ]
-            return self._gathered(trace.value, dice, Flow(flows[0].inner, whole.wave))
-        if not isinstance(values[0], Pool):
-            return whole._replace(labels=flows[0].labels if function == "text" else {})
-        read: list[Member] = []
-        if function in ("total", "said") or (function == "count" and len(values) == 1):
-            read = values[0].members
-        elif function == "nth":
-            read = values[0].members[values[1] - 1 : values[1]] if values[1] > 0 else []
-        elif function == "without":
-            read = values[1].members
-        elif function in ("count", "cs", "csf"):
-            read = [m for m in values[0].members if any(test(m[0]) for test in values[1:])]
-            self._marked |= _joined(map(self._members.__getitem__, read)).dice
-        elif function in _SINGLING_OUT:
-            self._marked |= _joined(map(self._members.__getitem__, trace.value.members)).dice
-        parts = [self._members[member] for member in read]
-        return _joined([whole, *parts])._replace(
-            labels=_added(parts) if function in ("total", "nth") else {}
-        )
+    def _term_pool(self, trace: Trace, flow: Flow) -> Flow:
+        index, label = trace.last - 1, next(iter(flow.labels), "")
+        dice = [
+            Flow(
+                self._bit(index, place),
+                flow.wave,
+                {label: die.value} if label and die.word is None else {},
+            )
+            for place, die in enumerate(self.terms[index].dice)
+            if die.kept
+        ]
+        return self._gathered(trace.value, dice, Flow(flow.inner, flow.wave))
+
+    def _operation(self, function: BuiltIn, trace: Trace, whole: Flow) -> Flow:
+        values, result = [child.value for child in trace.children], trace.value
+        made = [m for m in result.members if m not in self._members] if type(result) is Pool else []
+        self._members |= dict.fromkeys(made, Flow(wave=whole.wave))
+        if function.singles_out:
+            self._marked |= self._using(function.singles_out(result, *values).members, Flow()).dice
+        if function.uses:
+            used = function.uses(*values).members
+        elif type(result) is Pool and not made:
+            used = []
+        else:
+            used = [member for value in values if type(value) is Pool for member in value.members]
+        return self._using(used, whole, function.keeps_labels)
+
+    def _using(self, members: list[Member], whole: Flow, keeps_labels: bool = False) -> Flow:
+        parts = [self._members[member] for member in members]
+        return _joined([whole, *parts])._replace(labels=_added(parts) if keeps_labels else {})
 
 
 def _joined(flows: Iterable[Flow]) -> Flow:

@@ -27,9 +27,10 @@ from dicehall.dice.core.constructs import (
     ValueRef,
     Words,
 )
+from dicehall.dice.core.conversions import Conversion, TermAsPool
+from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Stake, Sum
-from dicehall.dice.core.operations import FUNCTIONS
 from dicehall.dice.core.pools import Pool, Predicate, test_for
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.rule_extent import unmatched
@@ -73,6 +74,8 @@ class RuleCompiler(Compiler):
         self._bodies: dict[Function, tuple[Program, int]] = {}
 
     def compile(self, node: Node) -> Program:
+        if isinstance(node, Conversion):
+            return self._conversion(node)
         method = getattr(self, f"_{type(node).__name__.lower()}", None)
         return method(node) if method else super().compile(node)
 
@@ -142,11 +145,21 @@ class RuleCompiler(Compiler):
         self.spend(log, 10 + len(dice.steps) + len(dice.faces) * roller.summary.unique, node)
         return self.within_limit(log.throw(roller, int(quantity)), node)
 
+    def implementation(self, function: BuiltIn) -> Callable[..., Any]:
+        """The odds override this, since their pools have not been rolled."""
+        return function.evaluate
+
     def _operation(self, node: Operation) -> Program:
-        operands = self.operands(node)
-        if node.function == "dice":
-            return lambda log, names: _pool_of(operands[0], log, names)
-        function, words = FUNCTIONS[node.function], self.limits.words
+        return self._applied(node, self.implementation(FUNCTIONS[node.function]))
+
+    def _conversion(self, node: Conversion) -> Program:
+        if not isinstance(node, TermAsPool):
+            return self._applied(node, node.convert)
+        term = self.compile(node.operands[0])
+        return lambda log, names: _pool_of(term, log, names)
+
+    def _applied(self, node: Node, function: Callable[..., Any]) -> Program:
+        operands, words = self.operands(node), self.limits.words
 
         def operate(log: RuleLog, names: Names) -> Any:
             values = [operand(log, names) for operand in operands]
@@ -158,12 +171,12 @@ class RuleCompiler(Compiler):
             except DiceError as error:
                 raise node.blamed(error) from None
             if type(result) is str:
-                return self._said(log, result, words, node)
+                return self._counted_text(log, result, words, node)
             return self.within_limit(result, node) if type(result) is int else result
 
         return operate
 
-    def _said(self, log: RuleLog, text: str, most: int, node: Node) -> str:
+    def _counted_text(self, log: RuleLog, text: str, most: int, node: Node) -> str:
         if len(text) > most:
             raise node.blamed(self.limits.refusal("words"))
         self.spend(log, len(text) // _CHARACTERS_PER_STEP, node)
@@ -178,7 +191,7 @@ class RuleCompiler(Compiler):
         def words(log: RuleLog, names: Names) -> str:
             text = first
             for operand, piece in parts:
-                text = self._said(log, text + operand(log, names) + piece, most, node)
+                text = self._counted_text(log, text + operand(log, names) + piece, most, node)
             return text
 
         return words

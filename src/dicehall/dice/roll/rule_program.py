@@ -41,6 +41,7 @@ class RuleProgram:
                 raise limits.refusal("nesting") from None
         self.functions = checker.functions
         self.kinds = checker.roll_kinds
+        self.hints = tuple(checker.hints.values())
         self.texts = _texts(self.tree)
 
     @cached_property

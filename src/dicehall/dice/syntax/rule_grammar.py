@@ -11,13 +11,12 @@ from dicehall.dice.core.constructs import (
     Define,
     Definition,
     Fields,
+    Identifier,
     If,
     Let,
     Logic,
     Lookup,
-    Operation,
     Parameter,
-    Repeat,
 )
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.errors import DiceError
@@ -26,7 +25,6 @@ from dicehall.dice.syntax.rule_operands import OperandGrammar
 from dicehall.dice.syntax.scanner import Scanner
 from dicehall.dice.syntax.words import (
     KEYWORDS,
-    RULE_FUNCTIONS,
     folded,
     name_fault,
     read_words,
@@ -254,7 +252,7 @@ class RuleGrammar(OperandGrammar):
 
     def primary(self) -> Node:
         scanner = self.scanner
-        start = scanner.position
+        start, is_call = scanner.position, False
         if scanner.sees('"', "'"):
             node: Node = read_words(scanner, lambda: self.nested(commas_add=True))
         elif self.keyword("if"):
@@ -263,16 +261,18 @@ class RuleGrammar(OperandGrammar):
             self.descend()
             node = self.expression(commas_add=False)
             self.depth -= 1
-        elif function := self.function_name(RULE_FUNCTIONS):
-            node = self._rule_function(function)
+        elif self.function_name(("lookup",)):
+            node = self._lookup()
         elif scanner.take("@") or not (self.function_name() or name_fault(folded(scanner.word()))):
-            node = self._name()
+            node = placed(start, self._name())
+            if is_call := isinstance(node, Identifier) and bool(node.operands):
+                node = self._pool_modifiers(node, start)
         else:
             return super().primary()
         # Like dice in notation, it is multiplied by `*` and never repeated.
         self.notation_dice += 1
         self._name_end = scanner.position
-        if isinstance(node, Operation) and self.starts_faces():
+        if is_call and self.starts_faces():
             return self.dice(placed(start, node), start)
         return node
 
@@ -305,18 +305,6 @@ class RuleGrammar(OperandGrammar):
         if self.scanner.sees("=") and word == "then":
             raise self.scanner.error("== compares; one = only names a value")
         raise self.scanner.error(f"{word} should follow here, as in if d6 > 3 then 1 else 0")
-
-    def _rule_function(self, name: str) -> Node:
-        scanner = self.scanner
-        start = scanner.position
-        if name == "lookup":
-            return self._lookup()
-        arguments = self.call_arguments(name)
-        if name != "repeat":
-            return self._pool_modifiers(placed(start, Operation(arguments, name)), start)
-        if len(arguments) != 2:
-            raise scanner.error("repeat is written repeat(6, 4d6dl1)", start)
-        return Repeat(arguments)
 
     def _lookup(self) -> Node:
         scanner = self.scanner

@@ -8,7 +8,6 @@ from unicodedata import normalize
 
 from dicehall.dice.core.constructs import Words
 from dicehall.dice.core.nodes import Node
-from dicehall.dice.core.signatures import SIGNATURES
 from dicehall.dice.syntax.grammar import FUNCTIONS
 from dicehall.dice.syntax.methods import CONSTRUCTORS, NAMED_DICE
 from dicehall.dice.syntax.scanner import Scanner
@@ -17,7 +16,6 @@ from dicehall.dice.text import printable
 KEYWORDS = frozenset(
     ("let", "def", "roll", "if", "then", "else", "and", "or", "not", "in", "has", "vs")
 )
-RULE_FUNCTIONS = (*SIGNATURES, "lookup", "repeat")
 _LIBRARY_NAMES = frozenset(name.lower() for name in (*CONSTRUCTORS, *NAMED_DICE))
 # After `df`, only modifiers keep a word a die: `dfkh1` is one, and `dfire` is not.
 _DIE = re.compile(
@@ -42,7 +40,7 @@ def name_fault(name: str, is_function: bool = False) -> str:
         return f"{name[:30]} reads as a die, so it cannot be a name"
     if name in KEYWORDS:
         return f"{name} is a keyword, so it cannot be a name"
-    if name in _LIBRARY_NAMES or (is_function and name in (*FUNCTIONS, *RULE_FUNCTIONS)):
+    if name in _LIBRARY_NAMES or (is_function and name in (*FUNCTIONS, "lookup")):
         return f"{name} is built in, so it cannot be a name"
     return ""
 

@@ -1,4 +1,4 @@
-"""The pane that lists the sheet's rolls and the built-in games, to search and pick from."""
+"""The pane that lists the sheet's rolls, the games and the functions, to search and pick from."""
 
 from collections.abc import Callable, Sequence
 from pathlib import PurePath

@@ -5,6 +5,7 @@ from rich.table import Table
 from rich.text import Text
 from textual.widgets import Static
 
+from dicehall.dice.core.functions import function_help
 from dicehall.tui import palette
 from dicehall.tui.arena.panes import Pane
 
@@ -22,8 +23,8 @@ SECTIONS = {
         "def stab(plus=2) = d4 + plus": "Entered alone, it is saved as yours",
         "if d20 >= 12 then 2d6 else 0": "Also == != < > in, and, or, not",
         'lookup(d6, ..3: "miss", 4..: "hit")': "A table; words are in quotes",
-        "count(8d6 >= 5)  highest(4d6, 2)": "Also lowest, nth, only, pool, sets,",
-        "matched(7d10)  repeat(3, 2d6)": "straight, without",
+        "count(8d6 >= 5)  highest(4d6, 2)": "A term is a pool of dice, for the",
+        "matched(7d10)  repeat(3, 2d6)": "functions that are listed below",
         "let p = 6d6; hits: count(p>4), sum: p": "Fields: several answers from a roll",
         'd{"heads","tails"}  "{2d4} goblins"': "Word faces; a roll inside words",
         "dnd_attack(7, 15, 2d6, 4)  pbta(1)": "Games are built in: F6 lists them",
@@ -46,7 +47,7 @@ _KEYS = {
     "Ctrl-S  F3": "Odds and statistics",
     "Ctrl-Q  F4": "Mute or unmute",
     "F5": "Visit the casino",
-    "Ctrl-R  F6": "Your rolls and the built-in games",
+    "Ctrl-R  F6": "Your rolls, and the built-in games and functions",
     "Ctrl-P  F7": "Pick dice to throw again; or click them",
     "F8": "Read rolls as Roll20, Foundry or Avrae does",
     "Esc  Ctrl-C": "Quit; Esc first closes a pane or ends a shake",
@@ -59,9 +60,14 @@ class HelpPane(Pane):
         super().__init__("help", self._page)
 
     def fill(self) -> None:
+        self._page.update(self.page())
+
+    @staticmethod
+    def page() -> Group:
         parts = [_section(title, rows, 37) for title, rows in SECTIONS.items()]
-        parts.append(_section("Keys", _KEYS, 13))
-        self._page.update(Group(*[each for part in parts for each in (Text(), part)][1:]))
+        functions = {each.usage: each.text for each in function_help().values()}
+        parts += [_section("Keys", _KEYS, 13), _section("Functions", functions, 37)]
+        return Group(*[each for part in parts for each in (Text(), part)][1:])
 
 
 def _section(title: str, rows: dict[str, str], width: int) -> Group:

@@ -15,20 +15,20 @@ from dicehall.chance.plan import Plan
 from dicehall.chance.planners.sums import plan_sum
 from dicehall.chance.planners.windows import plan_window
 from dicehall.chance.rules import series
+from dicehall.chance.rules.folds import Joined, Kept, Only
 from dicehall.chance.rules.lazy_pool import (
     Best,
+    Derived,
     DiceSource,
-    Joined,
     Known,
     LazyPool,
     LikeDice,
     Lowest,
     Reading,
-    Selected,
 )
 from dicehall.chance.rules.outcomes import Mixer, Outcomes
-from dicehall.chance.rules.streams import DRY, Collector, Counts, collector_of, stream_of
-from dicehall.dice.core.pools import Only, Predicate, Ranked
+from dicehall.chance.rules.streams import DRY, Collector, Counts, Stream
+from dicehall.dice.core.pools import Predicate
 
 # The most bits that the sums of one state are packed into.
 _MOST_PACKED_BITS = 400_000
@@ -44,8 +44,10 @@ def description(readings: Sequence[Reading]) -> tuple[Any, ...]:
     def described(pool: LazyPool) -> tuple[Any, ...]:
         if isinstance(pool, DiceSource):
             return sources.setdefault(pool, len(sources)), pool.key
-        own = pool.pool if isinstance(pool, Known) else getattr(pool, "selection", type(pool))
-        return own, *map(described, pool.parts)
+        if isinstance(pool, Derived):
+            return type(pool), pool.options, *map(described, pool.parts)
+        assert isinstance(pool, Known)
+        return (pool.pool,)
 
     return tuple([(described(each.pool), type(each.reader), each.reader) for each in readings])
 
@@ -95,8 +97,8 @@ def _passes(pool: LazyPool, group: int, value: Any, places: Places) -> int | Non
         return None
     if isinstance(pool, Joined):
         return sum(part or 0 for part in parts)
-    if isinstance(pool, Selected) and isinstance(pool.selection, Only):
-        return parts[0] if pool.selection.test(value) else 0
+    if isinstance(pool, Only):
+        return parts[0] if pool.options[0](value) else 0
     return None
 
 
@@ -105,7 +107,7 @@ def _by_series(readings: Sequence[Reading], groups: list[LikeDice]) -> Outcomes 
     readers = [
         r.reader for r in readings if isinstance(r.reader, Best) and isinstance(r.pool, DiceSource)
     ]
-    if len(readers) < len(readings) or len({reader.selection for reader in readers}) > 1:
+    if len(readers) < len(readings) or len({reader.choose for reader in readers}) > 1:
         return None
     if len(groups) > 1 or not 0 < groups[0].dice <= series.MOST_DICE or groups[0].is_distinct:
         return None
@@ -154,13 +156,19 @@ def _by_powers(
 def _one_window(reading: Reading, group: LikeDice) -> Outcomes | None:
     """The sum of some ranks of like dice, for which a plain keep has faster ways."""
     pool = reading.pool
-    if not (isinstance(pool, Selected) and isinstance(pool.selection, Ranked) and group.dice):
+    if not (isinstance(pool, Kept) and isinstance(pool.parts[0], DiceSource) and group.dice):
         return None
-    if not isinstance(pool.parts[0], DiceSource):
-        return None
-    ranks = pool.selection.keep.ranks(group.dice)
+    ranks = pool.options[0].ranks(group.dice)
     plan = plan_window(group.faces, _scorer(reading.reader), group.dice, *ranks)  # type: ignore[arg-type]
     return Outcomes({(total,): weight for total, weight in Outcomes.run(plan).weights.items()})
+
+
+def _stream(pool: LazyPool, places: Places, sizes: Sequence[int]) -> Stream:
+    """`sizes` has the number of dice in each group."""
+    if isinstance(pool, Derived):
+        return pool.stream(*[_stream(part, places, sizes) for part in pool.parts])
+    own = slice(places[pool].start, places[pool].stop)
+    return Stream(0, lambda state, value, counts: (0, sum(counts[own])), sum(sizes[own]))
 
 
 class _Fold:
@@ -171,7 +179,7 @@ class _Fold:
     def __init__(self, readings: Sequence[Reading], groups: list[LikeDice], places: Places) -> None:
         self.groups = groups
         self.values = sorted({value for group in groups for value in group.faces}, reverse=True)
-        self.streams = [stream_of(r.pool, places, [g.dice for g in groups]) for r in readings]
+        self.streams = [_stream(r.pool, places, [g.dice for g in groups]) for r in readings]
         whole = prod(
             _ways_to_fall(group, sum(group.faces.values()), group.dice) for group in groups
         )
@@ -184,7 +192,7 @@ class _Fold:
 
     def _reader(self, reading: Reading, size: int) -> Collector | tuple[dict[Any, int], int, int]:
         if isinstance(reading.reader, Best | Lowest):
-            return collector_of(reading.reader)
+            return reading.reader.collector()
         scores = {value: _scorer(reading.reader)(value) for value in self.values}
         span = size * max(scores.values(), default=0) + 1
         if (

@@ -1,0 +1,195 @@
+"""The fast ways to the odds of the built-in functions, and the slow way that always works.
+
+A fold meets each value in turn, from the highest down, and is told how many dice show it. It
+keeps only what it needs, so throws that it cannot tell apart are counted together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache, partial, reduce
+from typing import Any
+
+from dicehall.chance.rules.lazy_pool import (
+    EVERY_DIE,
+    UNREAD,
+    AnyPool,
+    Best,
+    Binding,
+    Derived,
+    LazyPool,
+    Lowest,
+    Question,
+)
+from dicehall.chance.rules.streams import DRY, Collector, Counts, Stream
+from dicehall.dice.core import functions
+from dicehall.dice.core.functions import BuiltIn, keeping
+from dicehall.dice.core.points import BEYOND
+from dicehall.dice.core.pools import ANY_DIE, Has, Pool, Predicate, Scoring
+from dicehall.dice.core.steps import Keep
+
+
+class Only(Derived):
+    evaluate = staticmethod(functions.only)
+
+    def stream(self, inner: Stream) -> Stream:
+        [test] = self.options
+        return inner.mapped(lambda value, dice: dice if test(value) else 0)
+
+    def _read_by_parts(self, reader: Question) -> Any:
+        # `has` counts a die once for each time that the word is on it.
+        is_same = reader is ANY_DIE and not isinstance(self.options[0], Has)
+        return self.parts[0].read(self.options[0]) if is_same else UNREAD
+
+
+class Sets(Derived):
+    evaluate = staticmethod(functions.sets)
+
+    def stream(self, inner: Stream) -> Stream:
+        fewest = max(1, self.options[0])
+        return inner.mapped(lambda value, dice: int(dice >= fewest))
+
+
+class Kept(Derived):
+    evaluate = staticmethod(functions.kept)
+    keeps_size_known = True
+
+    def stream(self, inner: Stream) -> Stream:
+        # From the top, the ranks are the same for any size, unless the lowest are kept or dropped.
+        size = inner.size if self.is_sized else BEYOND
+        start, stop = self.options[0].ranks(size)
+        return inner.window(size - stop, size - start)
+
+    def _foldable(self, binding: Binding | None) -> AnyPool:
+        """Without the size, a fold from the top cannot tell which dice are the lowest."""
+        [keep] = self.options
+        if self.is_sized or not any(rule in ("kl", "dl") for rule, _ in keep.turns):
+            return super()._foldable(binding)
+        rule, amount = keep.turns[0]
+        return functions.kept(self.parts[0].read(Lowest(amount if rule == "kl" else None)), keep)
+
+
+class Joined(Derived):
+    evaluate = staticmethod(functions.joined)
+    keeps_size_known = True
+
+    def stream(self, first: Stream, second: Stream) -> Stream:
+        return _paired(first, second, adds=True)
+
+    def _read_by_parts(self, reader: Question) -> Any:
+        is_additive = reader is None or isinstance(reader, Predicate)
+        is_split = len({s.owner for s in self.sources}) > 1 or not all(
+            part.sources for part in self.parts
+        )
+        return sum([p.read(reader) for p in self.parts]) if is_additive and is_split else UNREAD
+
+
+class Without(Derived):
+    evaluate = staticmethod(functions.without)
+
+    def stream(self, first: Stream, second: Stream) -> Stream:
+        return _paired(first, second, adds=False)
+
+
+def _paired(first: Stream, second: Stream, adds: bool) -> Stream:
+    def step(state: Any, value: Any, counts: Counts) -> tuple[Any, int]:
+        if state is DRY:
+            return DRY, 0
+        ours, dice = first.step(state[0], value, counts)
+        theirs, others = second.step(state[1], value, counts)
+        is_dry = ours is DRY and (theirs is DRY or not adds)
+        return DRY if is_dry else (ours, theirs), dice + others if adds else max(0, dice - others)
+
+    return Stream((first.start, second.start), step, first.size + second.size * adds)
+
+
+class _Chosen(Derived):
+    """Dice that are settled only by the last value, and so are collected and not passed on."""
+
+    @staticmethod
+    def collector(is_size: bool) -> Collector:
+        raise NotImplementedError
+
+    def _read_by_parts(self, reader: Question) -> Any:
+        return self._best(is_size=True) if reader is ANY_DIE else UNREAD
+
+    def _foldable(self, binding: Binding | None) -> AnyPool:
+        return self._best(is_size=False)  # type: ignore[no-any-return]
+
+    def _best(self, is_size: bool) -> Any:
+        return self.parts[0].read(Best(self.evaluate, self.collector, is_size))
+
+
+class Matched(_Chosen):
+    evaluate = staticmethod(functions.matched)
+
+    @staticmethod
+    def collector(is_size: bool) -> Collector:
+        def widest(state: tuple[int, Any], value: Any, dice: int) -> tuple[int, Any]:
+            return (dice, 0 if is_size else value) if dice > state[0] else state
+
+        return Collector((0, 0), widest, lambda s: s[0] if is_size else Pool.of([s[1]] * s[0]))
+
+
+class Straight(_Chosen):
+    evaluate = staticmethod(functions.straight)
+
+    @staticmethod
+    def collector(is_size: bool) -> Collector:
+        def longest(state: tuple[int, int, int, int], value: int, dice: int) -> tuple[int, ...]:
+            best, top, run, last = state
+            if not dice:
+                return best, top, 0, 0
+            run = run + 1 if last == value + 1 else 1
+            if run > best:
+                return run, 0 if is_size else value + run - 1, run, value
+            return best, top, run, value
+
+        def finish(state: tuple[int, ...]) -> int | Pool:
+            return state[0] if is_size else Pool.of(range(state[1], state[1] - state[0], -1))
+
+        return Collector((0, 0, 0, 0), longest, finish)
+
+
+def _keep(rule: str, pool: LazyPool, amount: int = 1) -> AnyPool:
+    return Kept.of(pool, keeping(rule, amount))
+
+
+@lru_cache(maxsize=256)
+def _nth(place: int) -> Keep:
+    return Keep((("dh", place - 1), ("kh", 1)))
+
+
+# By function, what stands in for its `evaluate` while any of its pools is not rolled.
+FOLDS: dict[str, Callable[..., Any]] = {
+    "count": lambda pool, test=ANY_DIE: pool.read(test),
+    "only": Only.of,
+    "nth": lambda pool, place: Kept.of(pool, _nth(place)).total() if place > 0 else 0,
+    "matched": Matched.of,
+    "straight": Straight.of,
+    "sets": Sets.of,
+    "without": Without.of,
+    "pool": lambda *pools: reduce(Joined.of, pools),
+    **{name: partial(_keep, rule) for name, rule in functions.KEEPS.items()},
+    "cs": lambda pool, *tests: pool.read(Scoring.of(tests, has_failure=False)),
+    "csf": lambda pool, *tests: pool.read(Scoring.of(tests, has_failure=True)),
+}
+
+
+def over_lazy_pools(function: BuiltIn) -> Callable[..., Any]:
+    """`function.evaluate`, for arguments that may be pools that have not been rolled."""
+    evaluate = function.evaluate
+
+    def by_enumeration(*arguments: Any) -> Any:
+        """To read every die is to run the rule once for each sorted throw."""
+        return evaluate(*[a.read(EVERY_DIE) if isinstance(a, LazyPool) else a for a in arguments])
+
+    fold: Callable[..., Any] = FOLDS.get(function.name, by_enumeration)
+
+    def call(*arguments: Any) -> Any:
+        for argument in arguments:
+            if isinstance(argument, LazyPool):
+                return fold(*arguments)
+        return evaluate(*arguments)
+
+    return call
