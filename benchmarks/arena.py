@@ -3,13 +3,10 @@
 Run: python benchmarks/arena.py [frames] [delivery] [process] [memory] [link]
 """
 
-import io
-import json
 import os
 import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections import deque
@@ -23,23 +20,13 @@ sys.path.insert(0, str(ROOT))
 from benchmarks.processes import cpu_seconds, drain, megabytes, until  # noqa: E402
 from tests.arena.terminal import Terminal  # noqa: E402
 
-RELEASE = "571d150"
 POOLS = {10: "2d20+2d12+2d10+2d8+2d6", 60: "12d20+12d12+12d10+12d8+12d6"}
 BLOCKS = (120, 40)
-ROWS, CELL = {"release": 35, "today": 36}, (8, 18)
-"""At 120 columns and so many rows, the tray is 960 by 540 pixels."""
+PIXELS, CELL = (120, 36), (8, 18)
+"""At this size the tray is 960 by 540 pixels."""
 FIRST_PICTURE = {"blocks": "▄".encode(), "kitty": b"a=p", "sixel": b"\x1bP0;1q"}
 RECEIPT = b"\x1b[6n"
 """Follows every frame."""
-
-
-@contextmanager
-def sources():
-    """The release's source, out of git, and today's."""
-    archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(folder)
-        yield {"release": f"{folder}/src", "today": str(ROOT / "src")}
 
 
 @contextmanager
@@ -53,44 +40,27 @@ def arena(*arguments, kind="blocks", env=(), **options):
 
 
 def frames():
-    print(f"CPU time to draw and encode a frame, by turns with release {RELEASE} (target: half)")
-    with sources() as paths:
-        for dice, text in POOLS.items():
-            for kind in ("pixels", "blocks"):
-                old, new = _by_turns(paths.values(), kind, text)
-                print(f"  {dice} dice, {kind}: {new:4.1f} ms against {old:4.1f} = {new / old:.2f}")
-
-
-def _by_turns(paths, kind, text):
-    command = [sys.executable, str(ROOT / "benchmarks/frame_costs.py"), kind, text]
+    budget = 1000 / 60
+    print(f"CPU time to draw and encode a frame (baseline: {budget:.1f} ms, at 60 a second)")
     env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    costs = {subprocess.Popen(command, env=env | {"PYTHONPATH": p}, **pipes): [] for p in paths}
-    running = list(costs)
-    while running:
-        running.append(worker := running.pop(0))
-        worker.stdin.write(b"\n")
-        if line := worker.stdout.readline():
-            costs[worker].append(json.loads(line))
-        else:
-            running.pop().communicate()
-    return [1000 * sum(s for s, _ in each) / sum(n for _, n in each) for each in costs.values()]
+    for dice, text in POOLS.items():
+        for kind in ("pixels", "blocks"):
+            command = [sys.executable, str(ROOT / "benchmarks/frame_costs.py"), kind, text]
+            cost = 1000 * float(subprocess.check_output(command, env=env))
+            print(f"  {dice} dice, {kind}: {cost:4.1f} ms, {cost / budget:.0%} of the baseline")
 
 
 def delivery():
     print("Frames that reach a prompt terminal in three throws (target: 60 a second, sixel 30)")
-    with sources() as paths:
-        for dice, text in POOLS.items():
-            for kind in FIRST_PICTURE:
-                for name, path in list(paths.items())[kind == "sixel" :]:
-                    size = BLOCKS if kind == "blocks" else (120, ROWS[name])
-                    env = {"PYTHONPATH": path}
-                    gaps, cpu, sent = _watch(text, kind=kind, size=size, cell=CELL, env=env)
-                    print(
-                        f"  {dice} dice, {kind:6} {name:7} {len(gaps) / sum(gaps):4.1f} a second,"
-                        f" 95% of gaps under {1000 * statistics.quantiles(gaps, n=20)[-1]:3.0f} ms;"
-                        f" {1000 * cpu / len(gaps):4.1f} ms CPU, {sent / len(gaps) / 1000:.0f} kB"
-                    )
+    for dice, text in POOLS.items():
+        for kind in FIRST_PICTURE:
+            size = BLOCKS if kind == "blocks" else PIXELS
+            gaps, cpu, sent = _watch(text, kind=kind, size=size, cell=CELL)
+            print(
+                f"  {dice} dice, {kind:6} {len(gaps) / sum(gaps):4.1f} a second,"
+                f" 95% of gaps under {1000 * statistics.quantiles(gaps, n=20)[-1]:3.0f} ms;"
+                f" {1000 * cpu / len(gaps):4.1f} ms CPU, {sent / len(gaps) / 1000:.0f} kB"
+            )
 
 
 def _watch(text, **options):

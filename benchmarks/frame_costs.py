@@ -1,9 +1,5 @@
-"""Draws and encodes every frame of some throws for benchmarks/arena.py, a little at each turn.
+"""Prints the mean CPU seconds to draw and encode a frame, for benchmarks/arena.py."""
 
-It runs on today's source or on release 571d150's, whichever is on the path.
-"""
-
-import json
 import math
 import random
 import sys
@@ -22,8 +18,8 @@ from dicehall.tui.canvas import ansi
 from dicehall.tui.canvas.blocks import BlockFitter
 from dicehall.tui.canvas.colours import Depth
 from dicehall.tui.canvas.kitty import KittyOutput
+from dicehall.tui.canvas.output import Layout
 
-RELEASED = not hasattr(Painter, "frames")
 KINDS = {"blocks": ((480, 320), Finish.COARSE), "pixels": ((960, 540), Finish.FULL)}
 CANVAS = Region(0, 0, 120, 30)
 AT_A_TIME = 5
@@ -35,12 +31,7 @@ def costs(kind, text, seeds):
     size, finish = KINDS[kind]
     painter = Painter(Tray.filling(size[0] / size[1]), size, finish=finish)
     fitter, kitty, table, shown = BlockFitter(Depth.TRUE), KittyOutput(True), painter.table, -1
-    if RELEASED:
-        kitty.arrange(CANVAS, [CANVAS])
-    else:
-        from dicehall.tui.canvas.output import Layout
-
-        kitty.arrange(Layout(CANVAS, [CANVAS], CANVAS.size, (8, 18)))
+    kitty.arrange(Layout(CANVAS, [CANVAS], CANVAS.size, (8, 18)))
     for seed in seeds:
         pieces = pieces_of(evaluate(parse_text(text), random.Random(seed)))
         thrown = throw(pieces, painter.camera.tray, motion_rng(seed), poured=True)
@@ -48,18 +39,14 @@ def costs(kind, text, seeds):
         for first in range(0, len(times), AT_A_TIME):
             began = time.process_time()
             states = [scene.thrown(thrown, each) for each in times[first : first + AT_A_TIME]]
-            for each in states if RELEASED else painter.frames(states):
-                drawn = (painter.paint(each), table) if RELEASED else (each,)
-                if kind == "pixels" and RELEASED:
-                    kitty.frame(*drawn, table)
-                    kitty.close()
-                elif kind == "pixels":
+            for each in painter.frames(states):
+                if kind == "pixels":
                     kitty.show(each, table)
                     kitty.take(math.inf)
                     while kitty._unread:
                         kitty._unread.pop()[0].unlink()
                 else:
-                    cells = fitter.fit(*drawn, *[painter.captions(each)] if RELEASED else [])
+                    cells = fitter.fit(each)
                     ansi.patch(cells, cells != shown, (0, 0), Depth.TRUE)
                     shown = cells
             yield time.process_time() - began, len(states)
@@ -69,5 +56,5 @@ if __name__ == "__main__":
     kind, text = sys.argv[1:]
     # Textures are built on first use, which the arena sees to while it is idle.
     list(costs(kind, text, [9]))
-    for _, cost in zip(sys.stdin, costs(kind, text, range(3)), strict=False):
-        print(json.dumps(cost), flush=True)
+    seconds, frames = map(sum, zip(*costs(kind, text, range(3)), strict=True))
+    print(seconds / frames)
