@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 from dicehall.dice import DiceError
 from dicehall.dice.decoding import decoded_lines, is_document
@@ -15,7 +16,7 @@ _PADDING = "\ufeff\u200b\x1a"
 def input_lines() -> Iterator[str]:
     """Without their ends. One that had to be cut is longer than LONGEST_LINE."""
     source = sys.stdin.buffer
-    stream = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
+    stream: Any = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)
     if is_document(stream.peek(4)[:4]):
         raise DiceError("this is a workbook or a document, not text; save it as CSV or plain text")
     pieces = decoded_lines(stream, LONGEST_LINE)
