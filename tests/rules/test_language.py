@@ -155,6 +155,7 @@ def test_a_breakdown_has_the_dice_under_their_names_and_then_the_result(text, fa
         ("let then = 1; 2", 5, "keyword"),
         ("def pct = 1; 2", 5, "built in"),
         ("highest(3d6, n=2)", 1, "is written highest(p)"),
+        ("let p = 3d6; count(p = 6)", 14, "write count(p == ...)"),
         ("repeat(3)", 1, "is written repeat(6"),
         ("count()", 1, "needs its arguments"),
         ("let x = d6", 11, "needs a roll after it"),

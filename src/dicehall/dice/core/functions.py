@@ -72,6 +72,10 @@ class BuiltIn(Value):
     def name(self) -> str:
         return self.usage.partition("(")[0]
 
+    @property
+    def takes_test(self) -> bool:
+        return TEST in (*self.required, self.optional)
+
     def __call__(self, evaluate: _Evaluate) -> _Evaluate:
         FUNCTIONS[self.name] = self.but(evaluate=evaluate)
         return evaluate

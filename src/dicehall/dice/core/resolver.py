@@ -37,7 +37,7 @@ from dicehall.dice.core.constructs import (
     Words,
 )
 from dicehall.dice.core.conversions import PoolAsWords, TermAsPool, as_number, as_words, settled
-from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, Takes, function_help
+from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, function_help
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, Source
@@ -273,8 +273,7 @@ class Resolver:
         return node.over([whole]), fields[node.name]
 
     def _operation(self, function: BuiltIn, operands: tuple[Node, ...], place: _Place) -> Checked:
-        takes_test = Takes.TEST in (*function.required, function.optional)
-        if takes_test and operands and isinstance(operands[0], Compare):
+        if function.takes_test and operands and isinstance(operands[0], Compare):
             operands = (*operands[0].operands, *operands[1:])
         pairs: list[Checked] = []
         for operand in operands:
@@ -294,8 +293,11 @@ class Resolver:
         return Repeat((times, as_number(item, kind))), POOL
 
     def _built_in(self, call: Identifier, usage: str, place: _Place) -> Checked:
+        function, keyword = FUNCTIONS.get(call.name), call.keywords[0]
+        if function and function.takes_test and keyword:
+            raise DiceError(f"== compares; write {call.name}({keyword} == ...)")
         if not any(call.keywords):
-            if function := FUNCTIONS.get(call.name):
+            if function:
                 return self._operation(function, call.operands, place)
             if call.name == "repeat" and len(call.operands) == 2:
                 return self._repeat(*call.operands, place)
