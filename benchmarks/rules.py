@@ -98,7 +98,7 @@ def time_one(engine, text):
     else:
         import dicehall.chance.answers
         import dicehall.chance.rules.results
-        import dicehall.dice.syntax.rule_reader
+        import dicehall.dice.syntax.reader
         import dicehall.library.distribution  # noqa: F401
         from dicehall import odds
 

@@ -21,7 +21,7 @@ with atheris.instrument_imports(
     import dicehall.dice.syntax.dialects.avrae
     import dicehall.dice.syntax.dialects.foundry
     import dicehall.dice.syntax.dialects.roll20
-    import dicehall.dice.syntax.rule_reader  # noqa: F401
+    import dicehall.dice.syntax.reader  # noqa: F401
     from dicehall.casino.player import dice_arena
     from dicehall.casino.player.player import Player
     from dicehall.casino.save import SaveFile
@@ -30,7 +30,8 @@ with atheris.instrument_imports(
     from dicehall.dice import DiceError, Roll, evaluate, parse_text
     from dicehall.dice.core.limits import USUAL
     from dicehall.dice.decoding import decoded
-    from dicehall.dice.syntax.sheets import Scope, TextSheet, ValueSheet, source_of
+    from dicehall.dice.syntax.rule_files import source_of
+    from dicehall.dice.syntax.sheets import Scope, TextSheet, ValueSheet
 
 CAPS = ("-timeout=10", "-rss_limit_mb=1024", "-max_len=600")
 NOTATION = (

@@ -13,11 +13,11 @@ from dicehall.dice.core import extent, term_summary
 from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.roll import rule_evaluator, term_roller
 from dicehall.dice.roll.term_roller import TermRoller
-from dicehall.dice.syntax import rule_terms
+from dicehall.dice.syntax import terms
 
 _CACHES = (
     *(parse_text, extent._term_extent, term_summary._shared_summary),
-    *(term_roller._shared_roller, rule_evaluator.roller_within_limits, rule_terms._filled),
+    *(term_roller._shared_roller, rule_evaluator.roller_within_limits, terms._fill_template),
 )
 _REAL_DRAW = TermRoller.draw
 _WIDEST = 12

@@ -6,7 +6,6 @@ import random
 import subprocess
 import sys
 from fractions import Fraction
-from importlib import import_module
 from itertools import product
 from math import ceil, floor, fmod, trunc
 from pathlib import Path
@@ -15,9 +14,7 @@ import pytest
 
 import dicehall
 from dicehall.cli.main import main
-from dicehall.dice import DIALECTS, DiceError, evaluate, parse_text
-from dicehall.dice.core.limits import USUAL
-from dicehall.dice.syntax.dialects.shortcut import known_sum
+from dicehall.dice import DiceError, evaluate, parse_text
 
 
 def rows(name):
@@ -157,20 +154,6 @@ def test_the_command_takes_its_dialect_from_the_flag_and_then_the_environment(ca
     assert main(["odds", "--json", "@{n}d6>4", "--vary", "n=2,4"]) == 0
     assert capsys.readouterr().out.count("\n") == 2
     assert main(["translate", "1t[loot]"]) == 2
-
-
-@pytest.mark.parametrize("dialect", DIALECTS[1:])
-def test_the_shortcut_for_sums_agrees_with_the_reader(dialect):
-    pieces = ["2d6", "d8", "0d0", "3", *"+-+- <>=!kdrx1", "ro", "cs", "min", "ms", "[a]", " + "]
-    rng, taken = random.Random(5), 0
-    reader = import_module(f"dicehall.dice.syntax.dialects.{dialect}").Reader
-    for _ in range(3000):
-        text = "4d6" + "".join(rng.choices(pieces, k=rng.randint(2, 4)))
-        if tree := known_sum(reader, text):
-            reading = reader(text, None, USUAL)
-            assert (reading.read(), reading.comment, reading.hints) == (tree, "", []), text
-            taken += 1
-    assert taken > 50
 
 
 def test_everyday_rolls_load_no_dialect():

@@ -10,7 +10,7 @@ from dicehall.dice.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dicehall.dice.parser import Scoping
+    from dicehall.dice.syntax.sheets import Scoping
 
 
 def complain(message: str) -> None:

@@ -10,7 +10,7 @@ from dicehall.cli.painting import show, window
 from dicehall.cli.sheets import add_name_flags, own_rules_path, scope_from
 from dicehall.dice.core.functions import Help, function_help
 from dicehall.dice.core.signatures import nearest
-from dicehall.dice.syntax.sheets import Entry
+from dicehall.dice.syntax.rule_files import Entry
 from dicehall.dice.syntax.words import folded
 from dicehall.dice.text import printable
 

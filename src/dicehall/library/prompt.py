@@ -12,7 +12,8 @@ from typing import IO
 from dicehall.dice import DiceError, Parsed, evaluate, parse_text
 from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.breakdown import CAPPED
-from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, TextSheet, source_of
+from dicehall.dice.syntax.rule_files import source_of
+from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, TextSheet
 
 MOST_ROLLS = 10_000
 

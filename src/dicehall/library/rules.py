@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from dicehall.dice import DiceError
 from dicehall.dice.core.nodes import Node
-from dicehall.dice.syntax.sheets import Scope, Sheet, TextSheet, ValueSheet, read_source, source_of
+from dicehall.dice.syntax.rule_files import read_source, source_of
+from dicehall.dice.syntax.sheets import Scope, Sheet, TextSheet, ValueSheet
 from dicehall.library.expression import node_of
 
 _MOST_LEVELS = 10

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dicehall.dice.core.functions import function_help
 from dicehall.dice.core.nodes import Number
 from dicehall.dice.syntax.printer import notation
-from dicehall.dice.syntax.sheets import Entry
+from dicehall.dice.syntax.rule_files import Entry
 from dicehall.dice.syntax.words import KEYWORDS, folded, reads_as_die
 
 BUILT_IN = "built in"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from dicehall.dice import DiceError, Parsed, parse_text
 from dicehall.dice.parser import DIALECTS
-from dicehall.dice.syntax.sheets import GAMES_ONLY, Entry, FileSheet, Scope, read_entries, source_of
+from dicehall.dice.syntax.rule_files import Entry, read_entries, source_of
+from dicehall.dice.syntax.sheets import GAMES_ONLY, FileSheet, Scope
 from dicehall.sitting.completion import Offer, Symbol, names_of, offer_at
 from dicehall.storage.rule_file import save_definition
 

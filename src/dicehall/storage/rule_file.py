@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dicehall.dice import DiceError
 from dicehall.dice.decoding import encoding_of
-from dicehall.dice.syntax.sheets import Entry, read_entries, read_source, source_of
+from dicehall.dice.syntax.rule_files import Entry, read_entries, read_source, source_of
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",

@@ -230,9 +230,19 @@ def walk(node: Node) -> Iterator[Node]:
 
 def is_constant(node: Node) -> bool:
     """Whether it is arithmetic on numbers alone."""
+    if type(node) is Number:
+        return True
     if node.extent is not None and node.extent.expected_dice:
         return False
     return all(isinstance(part, (Number, *ARITHMETIC)) for part in walk(node))
+
+
+def is_plain(node: Node) -> bool:
+    """Whether it is arithmetic on numbers and numbered dice, and so uses no rule."""
+    return all(
+        not part.words if isinstance(part, Dice) else isinstance(part, (Number, *ARITHMETIC))
+        for part in walk(node)
+    )
 
 
 def summands(node: Node) -> tuple[Node, ...]:

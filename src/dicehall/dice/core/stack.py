@@ -1,30 +1,35 @@
-"""Room on Python's stack for a rule that calls itself."""
+"""Room on Python's stack for deep brackets, and for a rule that calls itself."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import Lock
+from _thread import allocate_lock  # Every roll comes here, and `threading` is slow to import.
 
 # Two hundred calls, each through a body some tens of levels deep.
 _FRAMES = 15_000
-_lock = Lock()
-_users = 0
-_usual = 0
 
 
-@contextmanager
-def deep_stack() -> Iterator[None]:
-    """Raises the recursion limit. All threads share it, so the last to leave restores it."""
-    global _users, _usual
-    with _lock:
-        if not _users:
-            _usual = sys.getrecursionlimit()
-            sys.setrecursionlimit(max(_usual, _FRAMES))
-        _users += 1
-    try:
-        yield
-    finally:
-        with _lock:
-            _users -= 1
-            if not _users:
-                sys.setrecursionlimit(_usual)
+class _DeepStack:
+    """The limit is the whole process's, so the last thread to leave puts it back."""
+
+    def __init__(self) -> None:
+        self._lock = allocate_lock()
+        self._users = self._usual = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._usual = sys.getrecursionlimit()
+                sys.setrecursionlimit(max(self._usual, _FRAMES))
+            self._users += 1
+
+    def __exit__(self, *fault: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                sys.setrecursionlimit(self._usual)
+
+
+_DEEP_STACK = _DeepStack()
+
+
+def deep_stack() -> _DeepStack:
+    return _DEEP_STACK

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dicehall.dice.roll.evaluator import Program
     from dicehall.dice.roll.outline import Outline
     from dicehall.dice.roll.rule_program import RuleProgram
-    from dicehall.dice.syntax.sheets import Scope
+    from dicehall.dice.syntax.sheets import Scope, Scoping
 
 
 class Parsed:
@@ -38,7 +38,7 @@ class Parsed:
         tree: Node,
         stake: Stake | None = None,
         comment: str = "",
-        scope: Scope | None = None,
+        scope: Scoping = None,
         limits: Limits = USUAL,
         typed: str | None = None,
         hints: tuple[str, ...] = (),
@@ -56,7 +56,7 @@ class Parsed:
             try:
                 self.extent = (measure if limits is USUAL else Measurer(limits).measure)(tree)
             except NotPlainError:
-                self._check_rules(scope)
+                self._check_rules(scope() if callable(scope) else scope)
         except DiceError as error:
             raise error.within(typed) from None
 

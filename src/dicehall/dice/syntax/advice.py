@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from math import gcd
 
 from dicehall.dice.errors import DiceError
@@ -21,22 +22,47 @@ class RepairableError(DiceError):
     fault = ""
 
 
-def refusal(scanner: Scanner, is_valid: Callable[[str], bool]) -> DiceError:
+def with_repair(error: DiceError, is_valid: Callable[[str], bool]) -> DiceError:
     """`is_valid` tries a spelling, so that only one that works is ever offered."""
-    before, rest = scanner.cased[: scanner.position], scanner.cased[scanner.position :]
-    for fault, spelling in _repairs(before, rest):
+    text, at = Scanner(error.text).cased, error.position
+    for fault, spelling in chain(
+        _rule_repairs(text[:at], text[at:]), _repairs(text[:at], text[at:])
+    ):
         if is_valid(spelling):
-            message = f"{fault}; write {spelling.strip()}"
-            error = RepairableError(message, scanner.position, scanner.original)
-            error.fault = reason(before, rest)
-            return error
-    return scanner.error(reason(before, rest))
+            repairable = RepairableError(f"{fault}; write {spelling.strip()}", at, error.text)
+            repairable.fault = error.message
+            return repairable
+    return error
 
 
 def looks_like_a_rule(words: str) -> bool:
     """Whether words after a roll were more likely meant to change it than to describe it."""
     pattern = r"\W*\d|[!<>=]|[a-z]{1,3}[<>=]*\d|(?:adv|dis|k[hl])\b"
     return bool(re.match(pattern, words, re.IGNORECASE | re.ASCII))
+
+
+def _rule_repairs(before: str, rest: str) -> Iterator[tuple[str, str]]:
+    name = re.search(r"(?<![\w.])([^\W\d]\w*) *$", before)
+    is_enclosed = before.count("(") > before.count(")")
+    if rest.startswith("=") and is_enclosed:
+        yield "== compares", f"{before}={rest}"
+    if rest.startswith("=") and name and not before[: name.start()].strip():
+        yield "let names a value", f"let {before}{rest}" + f"; {name[1]}" * (";" not in rest)
+    if rest.startswith(":") and name and is_enclosed:
+        named = re.sub(r"(?<=\w): *", "=", before[name.start() :] + rest)
+        yield "= names an argument", before[: name.start()] + named
+    if rest.startswith(("&&", "||")):
+        words = rest.replace("&&", " and ").replace("||", " or ")
+        yield "and and or are spelled out", " ".join((before + words).split())
+    if name and (keep := re.match(r"k([hl]?)(\d*)", rest, re.IGNORECASE)):
+        function = "lowest" if keep[1].lower() == "l" else "highest"
+        call = f"{function}({name[1]}, {keep[2] or 1})"
+        yield (
+            "a function keeps a named pool's dice",
+            before[: name.start()] + call + rest[keep.end() :],
+        )
+    if re.search(r"(?:^|;) *(?:let|def) [^;]*$", before, re.IGNORECASE) and not is_enclosed:
+        yield "a ; ends a name's value", f"{before.rstrip()}; {rest}"
 
 
 def _repairs(before: str, rest: str) -> list[tuple[str, str]]:

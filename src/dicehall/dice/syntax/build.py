@@ -49,7 +49,7 @@ def product(left: Node, operator: str, right: Node) -> Product:
 
 def constant(node: Node) -> int:
     """The value of a node that has no dice."""
-    return range_of(node).low
+    return node.value if type(node) is Number else range_of(node).low
 
 
 def numbered_faces(sides: int) -> range:

@@ -37,14 +37,15 @@ class Scanner:
         else:
             self.cased = original.translate(_FOLD)
             self.text = self.cased.translate(_LOWER)
+        # Indexing this is quicker than slicing the text, and past the end it gives ''.
+        self.chars = [*self.text, "", "", ""]
         self.position = 0
 
     def at_end(self) -> bool:
         return self.position >= len(self.text)
 
     def peek(self, ahead: int = 0) -> str:
-        index = self.position + ahead
-        return self.text[index : index + 1]
+        return self.chars[self.position + ahead]
 
     def sees(self, *options: str) -> bool:
         return self.text.startswith(options, self.position)
@@ -60,37 +61,46 @@ class Scanner:
 
     def skip_spaces(self) -> str:
         """Returns the character that then stands here, or '' at the end."""
-        text, position = self.text, self.position
-        while (char := text[position : position + 1]) == " ":
-            position += 1
-        self.position = position
+        while (char := self.chars[self.position]) == " ":
+            self.position += 1
         return char
 
-    def word(self) -> str:
+    def after(self, length: int) -> str:
+        """The character that follows the next `length` and any spaces, without consuming them."""
+        start = self.position
+        self.position += length
+        char, self.position = self.skip_spaces(), start
+        return char
+
+    def word(self, ahead: int = 0) -> str:
         """The identifier that stands here, in its own case, without consuming it."""
-        cased, end = self.cased, self.position
+        cased = self.cased
+        start = end = self.position + ahead
         while (char := cased[end : end + 1]).isalnum() or char == "_" or _is_accent(char):
             end += 1
-        return cased[self.position : end]
+        return cased[start:end]
 
     def digits(self) -> str:
         """The digits that stand here, without consuming them."""
-        text, end = self.text, self.position
-        while text[end : end + 1] in DIGITS:
+        chars, end = self.chars, self.position
+        while chars[end] in DIGITS:
             end += 1
-        return text[self.position : end]
+        return self.text[self.position : end]
 
     def number(self) -> int | None:
-        text, end = self.text, self.position
-        while text[end : end + 1] in DIGITS:
+        chars = self.chars
+        start = end = self.position
+        while chars[end] in DIGITS:
             end += 1
-        digits = text[self.position : end]
-        if not digits:
+        if end == start:
             return None
-        if len(digits) > 18 and (len(digits.lstrip("0")) > 19 or int(digits[-19:]) > USUAL.value):
-            raise self.error("this number is beyond the limit of 10^18")
+        digits = self.text[start:end]
+        if end - start > 18:
+            digits = digits.lstrip("0")[:20] or "0"
+            if int(digits) > USUAL.value:
+                raise self.error("this number is beyond the limit of 10^18")
         self.position = end
-        return int(digits[-19:])
+        return int(digits)
 
     def signed_number(self) -> int | None:
         start = self.position
@@ -102,7 +112,9 @@ class Scanner:
         return sign * value
 
     def comparison(self) -> str:
-        return _COMPARISONS.get(self.take(*_COMPARISONS), "")
+        if self.chars[self.position] not in _COMPARISONS:
+            return ""
+        return _COMPARISONS[self.take(*_COMPARISONS)]
 
     def point(self) -> Point | None:
         """A compare point. Only one with an operator may be negative: `d6!-1` subtracts."""

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from unicodedata import normalize
 
 from dicehall.dice.core.constructs import Words
 from dicehall.dice.core.nodes import Node
-from dicehall.dice.syntax.grammar import FUNCTIONS
 from dicehall.dice.syntax.methods import CONSTRUCTORS, NAMED_DICE
 from dicehall.dice.syntax.scanner import Scanner
 from dicehall.dice.text import printable
@@ -16,23 +14,34 @@ from dicehall.dice.text import printable
 KEYWORDS = frozenset(
     ("let", "def", "roll", "if", "then", "else", "and", "or", "not", "in", "has", "vs")
 )
+ARITHMETIC_FUNCTIONS = ("min", "max", "abs", "floor", "ceil")
+# The functions that the reader knows by name. It leaves all others to the resolver.
+SYNTAX_FUNCTIONS = (*ARITHMETIC_FUNCTIONS, "lookup")
 _LIBRARY_NAMES = frozenset(name.lower() for name in (*CONSTRUCTORS, *NAMED_DICE))
 # After `df`, only modifiers keep a word a die: `dfkh1` is one, and `dfire` is not.
-_DIE = re.compile(
-    r"[dw](?:\d.*|f(?:only|except|as|crit|fumble|match|k[hl]?|[dp][hl]?|r[or]?|m(?:in?|ax?)|[cv]s|[efusw\d])*+)?"
+_MODIFIERS = (
+    r"(?:only|except|as|crit|fumble|match|k[hl]?|[dp][hl]?|r[or]?|m(?:in?|ax?)|[cv]s|[efusw\d])*+"
 )
 
 
 def folded(word: str) -> str:
     """Names are the same in any case, and however an accent was typed."""
-    return word.lower() if word.isascii() else normalize("NFC", word).lower()
+    if word.isascii():
+        return word.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", word).lower()
 
 
 def reads_as_die(word: str) -> bool:
-    return bool(_DIE.fullmatch(word))
+    if word[:1] not in ("d", "w"):
+        return False
+    if word[1:] in ("", "f") or word[1].isdecimal():
+        return True
+    return word[1] == "f" and bool(re.fullmatch(_MODIFIERS, word[2:]))
 
 
-def name_fault(name: str, is_function: bool = False) -> str:
+def name_fault(name: str) -> str:
     """Why a folded word cannot be a name; empty if it can."""
     if not name or name[0].isdigit():
         return "a name should stand here: letters, digits and _, starting with a letter"
@@ -40,9 +49,7 @@ def name_fault(name: str, is_function: bool = False) -> str:
         return f"{name[:30]} reads as a die, so it cannot be a name"
     if name in KEYWORDS:
         return f"{name} is a keyword, so it cannot be a name"
-    if name in _LIBRARY_NAMES or (is_function and name in (*FUNCTIONS, "lookup")):
-        return f"{name} is built in, so it cannot be a name"
-    return ""
+    return f"{name} is built in, so it cannot be a name" if name in _LIBRARY_NAMES else ""
 
 
 def read_words(scanner: Scanner, operand: Callable[[], Node]) -> Words:

@@ -10,12 +10,13 @@ from dicehall.dice.core.stages import FilterDice, PickedExplode, PickedReroll, P
 from dicehall.dice.core.steps import Bound, Reroll, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.dialects.base import DialectReader, as_written, exploding
-from dicehall.dice.syntax.dialects.exact import Amount
 from dicehall.dice.syntax.dialects.groups import Group
 
 _COMPARISONS = {"==": "==", ">=": ">=", "<=": "<=", "!=": "!=", "≥": ">=", "≤": "<=", "≠": "!="}
+_SYMBOLS = (*_COMPARISONS, "<", ">")
 _SET_OPERATORS = ("k", "p")
 _DICE_OPERATORS = (*_SET_OPERATORS, "rr", "ro", "ra", "e", "mi", "ma")
+_COMMAND = re.compile(r"![a-z]{1,20}")
 _TENS = tuple(range(0, 100, 10))
 _STARRED_WORDS = re.compile(r" *\*(?![ \d(d+-]|\.\d|$)")
 
@@ -31,18 +32,18 @@ class Reader(DialectReader):
     _latest: tuple[Dice | Group, int, int] | None = None
 
     def rolls(self) -> Node:
-        if command := re.match(r"![a-z]{1,20}", self.scanner.text[self.scanner.position :]):
+        if command := _COMMAND.match(self.scanner.text, self.scanner.position):
             raise self.scanner.error(
                 f"{command[0]} is a command of the bot's; only !r ROLL is read"
             )
         return super().rolls()
 
-    def whole(self, amount: Amount) -> Node:
+    def whole(self, amount: Node) -> Node:
         return self.exact.trunc(amount)
 
-    def expression(self) -> Amount:
+    def expression(self) -> Node:
         amount = self.sum()
-        while symbol := self.operator(*_COMPARISONS, "<", ">"):
+        while symbol := self.operator(*_SYMBOLS):
             amount = self.exact.compare(amount, _COMPARISONS.get(symbol, symbol), self.sum())
         return amount
 
@@ -53,10 +54,9 @@ class Reader(DialectReader):
             return ""
         return super().operator(*symbols)
 
-    def factor(self) -> Amount:
+    def operand(self) -> Node:
         scanner = self.scanner
-        scanner.skip_spaces()
-        start, amount = scanner.position, super().factor()
+        start, amount = scanner.position, super().operand()
         if self._latest and self._latest[1] == start:
             pool = self._latest[0]
             is_same = isinstance(pool, Dice) and isinstance(amount, Dice)
@@ -72,7 +72,7 @@ class Reader(DialectReader):
     def has_empty_dice(self, quantity: Node) -> bool:
         return quantity == Number(0)
 
-    def modified(self, dice: Dice, sides: int, start: int) -> Amount:
+    def modified(self, dice: Dice, sides: int, start: int) -> Node:
         return self._operated(dice, _DICE_OPERATORS, start)
 
     def _operated(self, dice: Dice, operators: tuple[str, ...], start: int) -> Node:
@@ -125,20 +125,20 @@ class Reader(DialectReader):
             )
         return Reroll(picks.points)
 
-    def enclosed(self) -> Amount | None:
+    def enclosed(self) -> Node | None:
         scanner = self.scanner
-        start, members, has_comma = scanner.position, list[Amount](), False
+        start, members, has_comma = scanner.position, list[Node](), False
         if not scanner.take("("):
             return None
         scanner.skip_spaces()
         first = last = scanner.position
         while not scanner.sees(")"):
-            members.append(self.nested(self.expression))
+            members.append(self.inner())
             last = scanner.position
             if not self.operator(","):
                 break
             has_comma = True
-        self.close("(", ")", start)
+        self.close(")", start)
         latest, is_set = self._latest, has_comma or not members
         pool = latest[0] if latest and not is_set and latest[1:] == (first, last) else None
         if isinstance(pool, Dice):

@@ -1,10 +1,9 @@
-"""What the dialects share: arithmetic, dice, labels and comments. Each overrides a few hooks."""
+"""What the dialects add to the reader's base: fractions, rolled numbers in a term, and comments."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import nullcontext
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -12,28 +11,35 @@ from dicehall.dice.core.constructs import Compare, Computed, If, Labelled
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import FATE, Dice, Negate, Node, Number, Sum, is_constant, summands
 from dicehall.dice.core.points import Point
-from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.core.stages import PickedExplode, StageStep
 from dicehall.dice.core.steps import USUAL_ORDER, Bound, DieStep, Explode, Keep, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import advice, build, hints, methods
-from dicehall.dice.syntax.dialects.exact import Amount, Exact, Part, fraction, negated, value_of
+from dicehall.dice.syntax.arithmetic import ArithmeticReader
+from dicehall.dice.syntax.dialects.exact import (
+    Exact,
+    Fractional,
+    Part,
+    fraction,
+    negated,
+    of,
+    value_of,
+)
 from dicehall.dice.syntax.dialects.variables import Variables
-from dicehall.dice.syntax.rule_terms import TermTemplate
 from dicehall.dice.syntax.scanner import DIGITS, Scanner
+from dicehall.dice.syntax.terms import TermTemplate
 from dicehall.dice.text import printable
 
 if TYPE_CHECKING:
-    from dicehall.dice.syntax.sheets import Scope
+    from dicehall.dice.syntax.sheets import Scoping
 
 # While a term is read, a number that is yet to be rolled is this plus its index. None can be typed.
 BLANK = 10**20
 _BLANKS = re.compile(r"(1\d{20})")
-_SHORT = 30
 _BRACKETS = str.maketrans("[]［］", "()()")
 
 
-class DialectReader:
+class DialectReader(ArithmeticReader):
     """After `read`, the roll's `comment`, `hints` and `scope` are known as well."""
 
     name = ""
@@ -42,26 +48,23 @@ class DialectReader:
     products: tuple[str, ...] = ("*", "/", "%")
     # Each function with its number of arguments; 0 stands for any.
     functions: dict[str, int] = {}  # noqa: RUF012
-    # What may be pasted in for a variable, if the text has any of these.
-    sigils = ""
+    # A character that every variable has.
+    sigil = ""
     # What cannot begin a comment.
     never_words: tuple[str, ...] = (")", "}")
     # Whether a term's numbers may be more than digits, and whether `%` rounds toward zero.
     computes_dice = truncates = True
 
-    comment = ""
-
-    def __init__(self, text: str, scope: Scope | Callable[[], Scope] | None, limits: Limits):
+    def __init__(self, text: str, scope: Scoping, limits: Limits):
         self.typed = text
-        self.hints: list[str] = []
         self.exact = Exact(limits)
         self.variables = Variables(text, scope, limits)
-        if any(sigil in text for sigil in self.sigils):
+        if self.sigil and self.sigil in text:
             self.paste_variables()
             self.exact.taken = self.variables.names
-        self.scanner = Scanner(self.variables.text, limits)
+        super().__init__(Scanner(self.variables.text, limits))
+        self.has_labels = "[" in self.scanner.text
         self._blanks: list[Node] = []
-        self._depth = 0
 
     def paste_variables(self) -> None:
         pass
@@ -72,9 +75,7 @@ class DialectReader:
             scanner.skip_spaces()
             if command := self.commands.match(scanner.text, scanner.position):
                 scanner.position = command.end()
-            # Each level of brackets takes a dozen frames, and only deep ones need the room.
-            with deep_stack() if len(scanner.text) > _SHORT else nullcontext():
-                return self.exact.bound(self.rolls())
+            return self.exact.bound(self.rolls())
         except DiceError as error:
             if error.file or error.line:
                 raise
@@ -88,15 +89,15 @@ class DialectReader:
         self.ending()
         return tree
 
-    def total(self, amount: Amount) -> Node:
+    def total(self, amount: Node) -> Node:
         """A whole roll's result, which is a number even where it ends in a comparison."""
         node = inner = self.whole(amount)
         while isinstance(inner, Labelled):
             inner = inner.operands[0]
         return If((node, Number(1), Number(0))) if isinstance(inner, Compare) else node
 
-    def whole(self, amount: Amount) -> Node:
-        if not isinstance(amount, Node) and not self.hints:
+    def whole(self, amount: Node) -> Node:
+        if isinstance(amount, Fractional) and not self.hints:
             self.hints.append(
                 f"{self.name} keeps a fraction in the total, and here it is rounded down; "
                 "floor(), ceil() or round() says which you want"
@@ -127,70 +128,49 @@ class DialectReader:
         text = self.variables.restored(scanner.cased[scanner.position :])
         return scanner.error(advice.reason(scanner.cased[: scanner.position], text))
 
-    def expression(self) -> Amount:
-        return self.sum()
+    def summand(self, sign: str) -> Node:
+        return negated(self.product()) if sign == "-" else self.product()
 
-    def sum(self) -> Amount:
-        terms = [self._product()]
-        while sign := self.operator("+", "-"):
-            terms.append(negated(self._product()) if sign == "-" else self._product())
-        return self.exact.add(terms) if terms[1:] else terms[0]
+    def added(self, terms: list[Node], start: int) -> Node:
+        return self.exact.add(terms)
 
-    def operator(self, *symbols: str) -> str:
-        """Consume one of `symbols` if it comes next, and else nothing."""
-        scanner = self.scanner
-        text, position = scanner.text, scanner.position
-        while text[position : position + 1] == " ":
-            position += 1
-        if not text.startswith(symbols, position):
-            return ""
-        scanner.position = position
-        return scanner.take(*symbols)
+    def operated(self, left: Node, symbol: str, start: int) -> Node:
+        at, right, exact = self.scanner.position - len(symbol), self.factor(), self.exact
+        try:
+            if symbol == "*":
+                return exact.times(left, right)
+            if symbol == "%":
+                return exact.modulo(left, right, self.truncates)
+            return (
+                exact.floor(exact.over(left, right)) if symbol == "//" else exact.over(left, right)
+            )
+        except DiceError as error:
+            raise self.scanner.error(error.message, at) from None
 
-    def _product(self) -> Amount:
-        amount, exact = self._signed(), self.exact
-        while symbol := self.operator(*self.products):
-            start, right = self.scanner.position - len(symbol), self._signed()
-            try:
-                if symbol == "*":
-                    amount = exact.times(amount, right)
-                elif symbol == "%":
-                    amount = exact.modulo(amount, right, self.truncates)
-                else:
-                    amount = exact.over(amount, right)
-                    amount = exact.floor(amount) if symbol == "//" else amount
-            except DiceError as error:
-                raise self.scanner.error(error.message, start) from None
-        return amount
+    def factor(self) -> Node:
+        is_signed = self.scanner.chars[self.scanner.position] not in DIGITS
+        return negated(self.operand()) if is_signed and self.signs() else self.operand()
 
-    def _signed(self) -> Amount:
-        negative = False
-        while sign := self.operator("+", "-"):
-            negative ^= sign == "-"
-        amount = self.factor()
-        return negated(amount) if negative else amount
-
-    def factor(self) -> Amount:
-        self.scanner.skip_spaces()
+    def operand(self) -> Node:
         amount, labels = self.primary(), []
-        while (label := self.label()) is not None:
+        while self.has_labels and (label := self.label()) is not None:
             labels.append(label)
         text = ", ".join(filter(None, labels)) if labels else ""
         return self._labelled(amount, text) if text else amount
 
     def label(self) -> str | None:
         scanner, end = self.scanner, self.scanner.position
-        if "[" not in scanner.text:
-            return None
         if scanner.skip_spaces() == "[" and (close := scanner.text.find("]", scanner.position)) > 0:
             text, scanner.position = scanner.original[scanner.position + 1 : close], close + 1
             return printable(self.variables.restored(text)).translate(_BRACKETS).strip()
         scanner.position = end
         return None
 
-    def _labelled(self, amount: Amount, text: str) -> Amount:
-        if not isinstance(amount, Node):
-            return [self._labelled_part(part, text) for part in amount]
+    def _labelled(self, amount: Node, text: str) -> Node:
+        if isinstance(amount, Fractional):
+            return of(*(self._labelled_part(part, text) for part in amount.parts))
+        if isinstance(amount, Dice | Number) and not amount.label:
+            return self.relabelled(amount, text)
         # A label on each term keeps the roll plain.
         bare = [term.operand if isinstance(term, Negate) else term for term in summands(amount)]
         if not all(isinstance(term, Dice | Number) and not term.label for term in bare):
@@ -208,25 +188,30 @@ class DialectReader:
     def relabelled(self, term: Node, text: str) -> Node:
         return term.but(label=text).placed_like(term)
 
-    def primary(self) -> Amount:
+    def primary(self) -> Node:
         scanner = self.scanner
         start = scanner.position
-        if self.starts_faces():
+        amount: Node
+        if (whole := scanner.number()) is not None:
+            amount = (
+                self._decimal(whole) if scanner.chars[scanner.position] == "." else Number(whole)
+            )
+        elif self.starts_faces():
             return self.dice(Number(1), start)
-        if scanner.peek() in DIGITS or (scanner.peek() == "." and scanner.peek(1) in DIGITS):
-            amount = self._decimal()
+        elif scanner.peek() == "." and scanner.peek(1) in DIGITS:
+            amount = self._decimal(0)
         else:
             amount = self.variable() or self.enclosed() or self._function()
-        if self.starts_faces() and (self.computes_dice or scanner.since(start).isdigit()):
-            return self.dice(self.count_of(amount), start)
-        return amount
+        if scanner.chars[scanner.position] != "d" or not self.starts_faces():
+            return amount
+        if whole is not None and scanner.since(start).isdigit():
+            return self.dice(amount, start)
+        return self.dice(self.count_of(amount), start) if self.computes_dice else amount
 
-    def _decimal(self) -> Amount:
-        scanner = self.scanner
-        whole = scanner.number() or 0
-        if not scanner.take("."):
-            return Number(whole)
-        scanner.position += len(digits := scanner.digits())
+    def _decimal(self, whole: int) -> Node:
+        """From its point on."""
+        self.scanner.position += 1
+        self.scanner.position += len(digits := self.scanner.digits())
         return fraction(Fraction(f"{whole}.{digits[:40]}0"))
 
     def variable(self) -> Node | None:
@@ -239,36 +224,23 @@ class DialectReader:
         scanner.position += 1
         return meaning
 
-    def enclosed(self) -> Amount | None:
+    def enclosed(self) -> Node | None:
         """What stands in brackets of any kind here."""
-        return self.members("(", ")", most=1)[0] if self.scanner.sees("(") else None
+        if not self.scanner.sees("("):
+            return None
+        return self.members("(", ")", self.inner, is_list=False)[0]
 
-    def members(self, opener: str, closer: str, most: int = 0) -> list[Amount]:
-        opened = self.scanner.position
-        self.scanner.position += len(opener)
-        found = [self.nested(self.expression)]
-        while len(found) != most and self.operator(","):
-            found.append(self.nested(self.expression))
-        self.close(opener, closer, opened)
-        return found
+    def inner(self) -> Node:
+        return self.nested(self.expression)
 
-    def nested(self, read: Callable[[], Amount]) -> Amount:
-        self._depth += 1
-        if self._depth > self.scanner.limits.nesting:
-            raise self.scanner.limits.refusal("nesting")
-        amount = read()
-        self._depth -= 1
-        return amount
+    def close(self, closer: str, opened: int) -> None:
+        # A variable that has no value is the fault, where one stands here.
+        if self.scanner.skip_spaces() in self.variables.marks:
+            self.variable()
+            raise self.refusal()
+        super().close(closer, opened)
 
-    def close(self, opener: str, closer: str, opened: int) -> None:
-        if self.operator(closer):
-            return
-        if not self.scanner.skip_spaces():
-            raise self.scanner.error(f"this {opener} has no closing {closer}", opened)
-        self.variable()
-        raise self.refusal()
-
-    def _function(self) -> Amount:
+    def _function(self) -> Node:
         scanner, exact = self.scanner, self.exact
         start, name = scanner.position, scanner.word().lower()
         scanner.position += len(name)
@@ -279,7 +251,7 @@ class DialectReader:
                 known = ", ".join(self.functions)
                 raise scanner.error(f"{name[:20]} is not one of the functions read here: {known}")
             raise self.refusal()
-        first, *rest = arguments = self.members("(", ")")
+        first, *rest = arguments = self.members("(", ")", self.inner)
         if (needed := self.functions[name]) not in (0, len(arguments)):
             raise scanner.error(f"{name} takes {needed} argument{'s' * (needed > 1)}", start)
         if name in ("min", "max"):
@@ -290,11 +262,11 @@ class DialectReader:
             top = exact.common([first])[0][0]
             return exact.extreme("min", [exact.extreme("max", [top, Negate(Number(1))]), Number(1)])
         if name in ("pow", "sqrt"):
-            return exact.power(first, rest[0] if rest else [Part(Fraction(1, 2))])
-        rounding: Callable[[Amount], Amount] = getattr(exact, name)
+            return exact.power(first, rest[0] if rest else fraction(Fraction(1, 2)))
+        rounding: Callable[[Node], Node] = getattr(exact, name)
         return rounding(first)
 
-    def count_of(self, amount: Amount) -> Node:
+    def count_of(self, amount: Node) -> Node:
         """An amount as a number of dice or sides, or in a modifier."""
         return self.exact.floor(amount)
 
@@ -308,9 +280,9 @@ class DialectReader:
     def starts_other_faces(self) -> bool:
         return self.scanner.sees("d%", "df", "d(")
 
-    def dice(self, quantity: Node, start: int) -> Amount:
+    def dice(self, quantity: Node, start: int) -> Node:
         self.scanner.position += 1
-        if is_constant(quantity):
+        if (type(quantity) is not Number or quantity.label) and is_constant(quantity):
             quantity = build.integer(build.constant(quantity))
         try:
             listed = self.listed_faces()
@@ -334,7 +306,7 @@ class DialectReader:
         """Whether a die with no sides counts as 0."""
         return True
 
-    def modified(self, dice: Dice, sides: int, start: int) -> Amount:
+    def modified(self, dice: Dice, sides: int, start: int) -> Node:
         """The term with its modifiers, by way of `term`. `sides` is a blank, or else of no use."""
         raise NotImplementedError
 
@@ -364,7 +336,7 @@ class DialectReader:
         self._blanks.append(node)
         return BLANK + len(self._blanks) - 1
 
-    def computed_number(self) -> Amount | None:
+    def computed_number(self) -> Node | None:
         return self.enclosed() if self.computes_dice and self.scanner.sees("(") else None
 
     def node_of(self, number: int) -> Node:

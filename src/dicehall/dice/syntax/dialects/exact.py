@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from dicehall.dice.core.constructs import (
     Compare,
@@ -26,6 +26,7 @@ from dicehall.dice.syntax import build
 
 # Past this, no power of a whole number but 0 and 1 is within the limit on values.
 _HIGHEST_POWER = 60
+_ONE = Fraction(1)
 
 
 class Part(NamedTuple):
@@ -48,8 +49,14 @@ class Part(NamedTuple):
         return _scaled(self.bottom, self.scale.denominator)
 
 
-# A whole number, or else the parts of a sum that may not be whole.
-Amount: TypeAlias = Node | list[Part]
+class Fractional(Node):
+    """A sum that may not be whole. It lives only while reading: rounding turns it into nodes."""
+
+    parts: tuple[Part, ...]
+
+
+def of(*parts: Part) -> Fractional:
+    return Fractional(parts)
 
 
 class Exact(Measurer):
@@ -82,56 +89,56 @@ class Exact(Measurer):
         return Identifier((), name)
 
     def bound(self, body: Node) -> Node:
-        if len(self._named) > self.limits.levels:
+        if self._named and len(self._named) > self.limits.levels:
             raise self.limits.refusal("nesting")
         for name, (value, _) in reversed(self._named.items()):
             body = Let((value, body), name)
         return body
 
-    def add(self, amounts: Sequence[Amount]) -> Amount:
-        nodes = [amount for amount in amounts if isinstance(amount, Node)]
-        if len(nodes) == len(amounts):
-            return build.add(nodes)
-        parts = [part for amount in amounts for part in _parts(amount)]
-        known = value_of(parts)
-        return parts if known is None else fraction(known)
+    def add(self, amounts: Sequence[Node]) -> Node:
+        if Fractional not in map(type, amounts):
+            return build.add(amounts)
+        total = of(*(part for amount in amounts for part in _parts(amount)))
+        known = value_of(total)
+        return total if known is None else fraction(known)
 
-    def times(self, left: Amount, right: Amount) -> Amount:
-        if isinstance(left, Node) and isinstance(right, Node):
+    def times(self, left: Node, right: Node) -> Node:
+        if not isinstance(left, Fractional) and not isinstance(right, Fractional):
             return build.product(left, "*", right)
         a, b = self._single(left), self._single(right)
         return _settled(Part(a.scale * b.scale, _both(a.top, b.top), _both(a.bottom, b.bottom)))
 
-    def over(self, left: Amount, right: Amount) -> Amount:
+    def over(self, left: Node, right: Node) -> Node:
         if (known := value_of(right)) == 0:
             raise DiceError("this divides by zero")
         if known is not None:
-            return self.times(left, [Part(1 / known)])
+            dividend = self._single(left)
+            return _settled(Part(dividend.scale / known, dividend.top, dividend.bottom))
         divisor = self._above_zero(self._single(right))
         check_divisor(self.span(divisor.numerator), divisor.top or Node())
-        return self.times(left, [Part(1 / divisor.scale, divisor.bottom, divisor.top)])
+        return self.times(left, of(Part(1 / divisor.scale, divisor.bottom, divisor.top)))
 
-    def floor(self, amount: Amount, up: bool = False) -> Node:
+    def floor(self, amount: Node, up: bool = False) -> Node:
         """Whole parts stay outside the division, as they were written."""
-        if isinstance(amount, Node):
+        if not isinstance(amount, Fractional):
             return amount
-        broken = [part for part in amount if not part.is_whole]
-        terms = [part.numerator for part in amount if part.is_whole]
+        broken = [part for part in amount.parts if not part.is_whole]
+        terms = [part.numerator for part in amount.parts if part.is_whole]
         if broken:
-            terms.insert(amount.index(broken[0]), _rounded(self._single(broken), up))
+            terms.insert(amount.parts.index(broken[0]), _rounded(self._single(of(*broken)), up))
         return build.add(terms)
 
-    def ceil(self, amount: Amount) -> Node:
+    def ceil(self, amount: Node) -> Node:
         return self.floor(amount, up=True)
 
-    def round(self, amount: Amount) -> Node:
+    def round(self, amount: Node) -> Node:
         """A half goes up."""
-        if isinstance(amount, Node):
+        if not isinstance(amount, Fractional):
             return amount
-        return self.floor(self.add([amount, [Part(Fraction(1, 2))]]))
+        return self.floor(self.add([amount, of(Part(Fraction(1, 2)))]))
 
-    def trunc(self, amount: Amount) -> Node:
-        if isinstance(amount, Node):
+    def trunc(self, amount: Node) -> Node:
+        if not isinstance(amount, Fractional):
             return amount
         for up in (False, True):
             named = dict(self._named)
@@ -143,19 +150,19 @@ class Exact(Measurer):
         part = unit._replace(top=(top := self.shared(top)))
         return If((_compared(top, "<", Number(0)), _rounded(part, True), _rounded(part, False)))
 
-    def abs(self, amount: Amount) -> Amount:
+    def abs(self, amount: Node) -> Node:
         (top,), unit = self.common([amount])
         return scaled_by(Call("abs", (top,)), unit)
 
-    def extreme(self, function: str, amounts: Sequence[Amount]) -> Amount:
+    def extreme(self, function: str, amounts: Sequence[Node]) -> Node:
         tops, unit = self.common(amounts)
         return scaled_by(Call(function, tuple(tops)), unit)
 
-    def compare(self, left: Amount, operator: str, right: Amount) -> Node:
+    def compare(self, left: Node, operator: str, right: Node) -> Node:
         (a, b), _ = self.common([left, right])
         return _compared(a, operator, b)
 
-    def modulo(self, left: Amount, right: Amount, truncates: bool) -> Amount:
+    def modulo(self, left: Node, right: Node, truncates: bool) -> Node:
         """The remainder has the divisor's sign, or if it `truncates`, that of what is divided."""
         (a, b), unit = self.common([left, right])
         dividends, divisors = self.span(a), self.span(b)
@@ -164,13 +171,13 @@ class Exact(Measurer):
             b = Call("abs", (b,))
         if truncates and not (dividends and dividends.low >= 0):
             a, b = self.shared(a), self.shared(b)
-            below = Negate(_remainder(negated_node(a), b))
+            below = Negate(_remainder(negated(a), b))
             if is_constant(a):
                 return scaled_by(below, unit)
             return scaled_by(If((_compared(a, "<", Number(0)), below, _remainder(a, b))), unit)
         return scaled_by(_remainder(a, b), unit)
 
-    def power(self, base: Amount, exponent: Amount) -> Amount:
+    def power(self, base: Node, exponent: Node) -> Node:
         known, times = value_of(base), value_of(exponent)
         if times is None:
             return self._rolled_power(base, exponent)
@@ -184,25 +191,24 @@ class Exact(Measurer):
             result = fraction(known ** abs(times.numerator))
         else:
             (top,), unit = self.common([base])
-            factor, result = scaled_by(self.shared(top), unit), [Part(Fraction(1))]
+            factor, result = scaled_by(self.shared(top), unit), of(Part(_ONE))
             for _ in range(abs(times.numerator)):
                 result = self.times(result, factor)
         return self.over(Number(1), result) if times < 0 else result
 
-    def _rolled_power(self, base: Amount, exponent: Amount) -> Node:
-        span = self.span(exponent) if isinstance(exponent, Node) else None
-        if isinstance(base, list) or isinstance(exponent, list) or not span or span.low < 0:
+    def _rolled_power(self, base: Node, exponent: Node) -> Node:
+        span = self.span(exponent)
+        if isinstance(base, Fractional) or not span or span.low < 0:
             raise DiceError("a rolled power is read only with whole numbers, from 0 up")
         base, arms = self.shared(base), list[Node]()
         for times in range(span.low, span.high + 1):
             arms += (Condition((Number(times),), "=="), self.floor(self.power(base, Number(times))))
         return Lookup((exponent, *arms))
 
-    def common(self, amounts: Sequence[Amount]) -> tuple[list[Node], Part]:
+    def common(self, amounts: Sequence[Node]) -> tuple[list[Node], Part]:
         """Each amount as a whole number of one unit, which is above zero."""
-        nodes = [amount for amount in amounts if isinstance(amount, Node)]
-        if len(nodes) == len(amounts):
-            return nodes, Part(Fraction(1))
+        if Fractional not in map(type, amounts):
+            return list(amounts), Part(_ONE)
         parts = [self._above_zero(self._single(amount)) for amount in amounts]
         whole, bottom, tops = lcm(*(part.scale.denominator for part in parts)), None, []
         for place, part in enumerate(parts):
@@ -222,22 +228,24 @@ class Exact(Measurer):
         sign = build.product(size := Call("abs", (bottom,)), "/", bottom)
         return Part(part.scale, _both(part.top, sign), self.shared(size))
 
-    def _single(self, amount: Amount) -> Part:
+    def _single(self, amount: Node) -> Part:
         parts = _parts(amount)
         if len(parts) == 1:
             return parts[0]
-        tops, unit = self.common([[part] for part in parts])
+        tops, unit = self.common([of(part) for part in parts])
         return unit._replace(top=build.add(tops))
 
 
-def fraction(value: Fraction) -> Amount:
+def fraction(value: Fraction) -> Node:
     if max(abs(value.numerator), value.denominator) > USUAL.value:
         raise USUAL.refusal("value")
     return _settled(Part(value))
 
 
-def value_of(amount: Amount) -> Fraction | None:
+def value_of(amount: Node) -> Fraction | None:
     """None unless it is made of numbers alone."""
+    if type(amount) is Number:
+        return Fraction(amount.value)
     total = Fraction(0)
     for scale, top, bottom in _parts(amount):
         if bottom is not None or not (top is None or is_constant(top)):
@@ -246,38 +254,34 @@ def value_of(amount: Amount) -> Fraction | None:
     return total
 
 
-def negated(amount: Amount) -> Amount:
-    if isinstance(amount, Node):
-        return negated_node(amount)
-    return [part._replace(scale=-part.scale) for part in amount]
+def negated(amount: Node) -> Node:
+    if isinstance(amount, Fractional):
+        return of(*(part._replace(scale=-part.scale) for part in amount.parts))
+    return amount.operand if isinstance(amount, Negate) else Negate(amount)
 
 
-def negated_node(node: Node) -> Node:
-    return node.operand if isinstance(node, Negate) else Negate(node)
-
-
-def scaled_by(top: Node, unit: Part) -> Amount:
+def scaled_by(top: Node, unit: Part) -> Node:
     return _settled(unit._replace(top=top))
 
 
-def _parts(amount: Amount) -> list[Part]:
-    if not isinstance(amount, Node):
-        return amount
+def _parts(amount: Node) -> Sequence[Part]:
+    if isinstance(amount, Fractional):
+        return amount.parts
     sign, node = (-1, amount.operand) if isinstance(amount, Negate) else (1, amount)
     if isinstance(node, Number) and not node.label:
         return [Part(Fraction(sign * node.value))]
-    return [Part(Fraction(sign), node)]
+    return [Part(_ONE if sign > 0 else -_ONE, node)]
 
 
-def _settled(part: Part) -> Amount:
-    return part.numerator if part.is_whole else [part]
+def _settled(part: Part) -> Node:
+    return part.numerator if part.is_whole else of(part)
 
 
 def _scaled(node: Node | None, factor: int) -> Node:
     if node is None:
         return build.integer(factor)
     node = node if abs(factor) == 1 else _times(node, Number(abs(factor)))
-    return negated_node(node) if factor < 0 else node
+    return negated(node) if factor < 0 else node
 
 
 def _times(left: Node, right: Node) -> Node:
@@ -291,7 +295,7 @@ def _both(left: Node | None, right: Node | None) -> Node | None:
 def _rounded(part: Part, up: bool) -> Node:
     if part.top is None and part.bottom is None:
         return build.integer(-(-part.scale // 1) if up else part.scale // 1)
-    if part.scale < 0:
+    if part.scale.numerator < 0:
         return Negate(_rounded(part._replace(scale=-part.scale), not up))
     if part.is_whole:
         return part.numerator

@@ -19,7 +19,7 @@ from dicehall.dice.core.stages import (
 from dicehall.dice.core.steps import Bound, Count, Keep, Reroll, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.dialects.base import BLANK, DialectReader, as_written, exploding
-from dicehall.dice.syntax.dialects.exact import Amount, negated
+from dicehall.dice.syntax.dialects.exact import negated
 from dicehall.dice.syntax.dialects.groups import Group
 
 _KEEPS = {"kh": "kh", "kl": "kl", "k": "kh", "dh": "dh", "dl": "dl", "d": "dl"}
@@ -37,7 +37,7 @@ class Reader(DialectReader):
         **dict.fromkeys(("floor", "ceil", "round", "trunc", "abs", "sign", "sqrt"), 1),
         **{"min": 0, "max": 0, "pow": 2, "clamp": 3},  # noqa: PIE800
     }
-    sigils = "@"
+    sigil = "@"
 
     def paste_variables(self) -> None:
         def value(found: re.Match[str]) -> str:
@@ -68,7 +68,7 @@ class Reader(DialectReader):
         if self.operator("#") and (end := scanner.text.rfind("]]")) >= scanner.position:
             self.set_comment(scanner.original[scanner.position : end])
             scanner.position = end
-        self.close("[[", "]]", opened)
+        self.close("]]", opened)
         if caption := re.match(r"\{(.*)\} *$", scanner.cased[scanner.position :]):
             self.set_comment(caption[1])
         else:
@@ -85,7 +85,7 @@ class Reader(DialectReader):
             self.variable()
             raise self.refusal()
 
-    def primary(self) -> Amount:
+    def primary(self) -> Node:
         self.scanner.take("math.")
         return super().primary()
 
@@ -95,7 +95,7 @@ class Reader(DialectReader):
     def listed_faces(self) -> tuple[int, ...] | None:
         return (0, 1) if self.scanner.take("c") else super().listed_faces()
 
-    def modified(self, dice: Dice, sides: int, start: int) -> Amount:
+    def modified(self, dice: Dice, sides: int, start: int) -> Node:
         scanner, worths, margin = self.scanner, _Worths(), None
         lowest, top = dice.face_ends[0], sides if sides >= BLANK else dice.face_ends[1]
         while word := scanner.take(*_WORTHS, *_KEEPS, "rr", "r", "xo", "x", "ms", "c"):
@@ -150,11 +150,11 @@ class Reader(DialectReader):
         most = budget if budget >= BLANK else min(budget, MOST_BUDGET)
         return kind(Picks((point,)), once, most) if budget > 0 else None
 
-    def enclosed(self) -> Amount | None:
+    def enclosed(self) -> Node | None:
         scanner = self.scanner
         if not scanner.sees("{"):
             return super().enclosed()
-        group, target = Group.of_totals(self.exact, self.members("{", "}")), None
+        group, target = Group.of_totals(self.exact, self.members("{", "}", self.inner)), None
         while word := scanner.take("cs", "cf", "df", "sf", "ms", *_KEEPS):
             if word in _KEEPS:
                 group.keep(_KEEPS[word], self.node_of(self.number() or 1))

@@ -9,10 +9,10 @@ from dicehall.dice.core.constructs import Condition, Operation
 from dicehall.dice.core.nodes import ONE, Call, Node, Number
 from dicehall.dice.core.points import Point
 from dicehall.dice.syntax import build
-from dicehall.dice.syntax.dialects.exact import Amount, Exact, Part, scaled_by
+from dicehall.dice.syntax.dialects.exact import Exact, Part, scaled_by
 
 # A comparison, and what each member is compared with.
-Target = tuple[str, Amount]
+Target = tuple[str, Node]
 
 
 class Group:
@@ -24,7 +24,7 @@ class Group:
         self._unit = unit or Part(Fraction(1))
 
     @classmethod
-    def of_totals(cls, exact: Exact, members: Sequence[Amount]) -> Group:
+    def of_totals(cls, exact: Exact, members: Sequence[Node]) -> Group:
         tops, unit = exact.common(members or [Number(0)])
         return cls(exact, Operation(tuple(tops), "{}"), unit)
 
@@ -62,7 +62,7 @@ class Group:
         limit = self._exact.floor(amount, up=operator in (">=", "<"))
         return Condition((limit,), operator.replace("=", "==") if operator == "=" else operator)
 
-    def total(self) -> Amount:
+    def total(self) -> Node:
         """In plain notation where that can say it."""
         pool, inner = self._pool, self._pool.operands[0]
         top: Node = pool

@@ -11,7 +11,7 @@ from dicehall.dice.core.steps import Count, Mark, Reroll, Sort, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import build
 from dicehall.dice.syntax.dialects.base import BLANK, DialectReader, exploding
-from dicehall.dice.syntax.dialects.exact import Amount, negated, value_of
+from dicehall.dice.syntax.dialects.exact import negated, value_of
 from dicehall.dice.syntax.dialects.groups import Group
 from dicehall.dice.syntax.scanner import DIGITS
 
@@ -23,6 +23,7 @@ _ROLL = re.compile(
     (?: [\d(.] | \[\[ | d[\d%(\[] | df\b | \w+\( | \{ (?!\{\ *(?!d\d)[a-z])
     | [\U000f0000-\U000fffff] (?!\ +[a-z]) )"""
 )
+_LAST_WORDS = re.compile(r" +[a-z][a-z ]*(?=\]\])")
 _INLINE_ROLL = re.compile(r"(?<!\$)\[\[(?<!\$\[\[\[)")
 
 
@@ -30,7 +31,7 @@ class Reader(DialectReader):
     name = "Roll20"
     commands = re.compile(r"/(?:r(?:oll)?|gr|gmroll|sr|secretroll|ssr|supersecretroll)\b")
     functions = dict.fromkeys(("floor", "ceil", "round", "abs"), 1)
-    sigils = "{"
+    sigil = "{"
 
     # The terms whose dice a group of one roll would look into.
     _thrown: tuple[Node, ...] = ()
@@ -92,7 +93,7 @@ class Reader(DialectReader):
         shown = tuple(map(self.variables.restored, texts))
         return Several(tuple(trees), shown) if trees[1:] else trees[0]
 
-    def expression(self) -> Amount:
+    def expression(self) -> Node:
         """A comparison after a sum is put to each die, as if the sum stood in braces."""
         earlier, self._thrown = self._thrown, ()
         amount, scanner = self.sum(), self.scanner
@@ -105,14 +106,15 @@ class Reader(DialectReader):
         self._thrown = earlier + self._thrown
         return amount
 
-    def factor(self) -> Amount:
-        while self.label() is not None:
+    def operand(self) -> Node:
+        while self.has_labels and self.label() is not None:
             pass
-        amount = super().factor()
-        if not self.operator("**"):
+        self.scanner.skip_spaces()
+        amount = super().operand()
+        if "**" not in self.scanner.text or not self.operator("**"):
             return amount
         negative = self.operator("-", "+") == "-"
-        exponent = self.nested(self.factor)
+        exponent = self.nested(self.operand)
         return self.exact.power(amount, negated(exponent) if negative else exponent)
 
     def label(self) -> str | None:
@@ -124,47 +126,50 @@ class Reader(DialectReader):
         self._thrown = tuple(labelled if each is term else each for each in self._thrown)
         return labelled
 
-    def primary(self) -> Amount:
+    def primary(self) -> Node:
         scanner = self.scanner
-        if scanner.text.startswith("t[", scanner.position + len(scanner.digits())):
+        if self.has_labels and scanner.text.startswith(
+            "t[", scanner.position + len(scanner.digits())
+        ):
             raise scanner.error("a rollable table lives in Roll20, so it is not read")
         return super().primary()
 
-    def enclosed(self) -> Amount | None:
+    def enclosed(self) -> Node | None:
         if self.scanner.sees("[["):
             return self._inline()
         return self._group() if self.scanner.sees("{") else super().enclosed()
 
-    def computed_number(self) -> Amount | None:
+    def computed_number(self) -> Node | None:
         thrown = self._thrown
         amount = self.enclosed() if self.scanner.sees("(", "[[") else None
         self._thrown = thrown
         return amount
 
-    def _inline(self) -> Amount:
-        thrown, amount = self._thrown, self.members("[[", "]]", most=1)[0]
+    def _inline(self) -> Node:
+        thrown, amount = self._thrown, self.members("[[", "]]", self.inner, is_list=False)[0]
         self._thrown = thrown
         return amount
 
-    def close(self, opener: str, closer: str, opened: int) -> None:
+    def close(self, closer: str, opened: int) -> None:
         """Words may follow an inline roll within its brackets."""
         scanner = self.scanner
-        words = re.match(r" +[a-z][a-z ]*(?=\]\])", scanner.text[scanner.position :])
-        scanner.position += words.end() if words and closer == "]]" else 0
-        super().close(opener, closer, opened)
+        if closer == "]]" and (words := _LAST_WORDS.match(scanner.text, scanner.position)):
+            scanner.position = words.end()
+        super().close(closer, opened)
 
-    def count_of(self, amount: Amount) -> Node:
+    def count_of(self, amount: Node) -> Node:
         return self.exact.round(amount)
 
     def starts_other_faces(self) -> bool:
         return self.scanner.sees("d[[") or super().starts_other_faces()
 
-    def dice(self, quantity: Node, start: int) -> Amount:
-        counted = list(map(id, summands(quantity)))
-        self._thrown = tuple(term for term in self._thrown if id(term) not in counted)
+    def dice(self, quantity: Node, start: int) -> Node:
+        if type(quantity) is not Number:
+            counted = list(map(id, summands(quantity)))
+            self._thrown = tuple(term for term in self._thrown if id(term) not in counted)
         return super().dice(quantity, start)
 
-    def modified(self, dice: Dice, sides: int, start: int) -> Amount:
+    def modified(self, dice: Dice, sides: int, start: int) -> Node:
         sets: Mark | None = None
         while True:
             counts_sets = self.scanner.sees("mt")
@@ -252,9 +257,13 @@ class Reader(DialectReader):
             *([self._needed_point()] if self._takes_failure() else []),
         ]
 
-    def _group(self) -> Amount:
+    def _group(self) -> Node:
         earlier, self._thrown = self._thrown, ()
-        members, turns, targets = self.members("{", "}"), list[tuple[str, int]](), list[Point]()
+        members, turns, targets = (
+            self.members("{", "}", self.inner),
+            list[tuple[str, int]](),
+            list[Point](),
+        )
         while True:
             if turn := self._keep():
                 turns.append(turn)
@@ -270,14 +279,14 @@ class Reader(DialectReader):
         return amount
 
     def _of_one_roll(
-        self, amount: Amount, turns: list[tuple[str, int]], targets: list[Point]
-    ) -> Amount:
+        self, amount: Node, turns: list[tuple[str, int]], targets: list[Point]
+    ) -> Node:
         """Keeps and counts look at each die. For a count, the rest of the sum is added to each."""
         if not (turns or targets):
             return amount
         thrown, terms = (
             list(map(id, self._thrown)),
-            summands(amount) if isinstance(amount, Node) else (),
+            summands(amount),
         )
         pools = [term for term in terms if id(term) in thrown]
         if not pools or len(pools) < len(thrown):
@@ -306,7 +315,7 @@ class Reader(DialectReader):
         turns: list[tuple[str, int]],
         targets: list[Point],
         bonus: Node | None = None,
-    ) -> Amount:
+    ) -> Node:
         for rule, number in turns:
             group.keep(rule, self.node_of(number))
         if not targets:

@@ -14,7 +14,7 @@ from dicehall.dice.syntax import build
 from dicehall.dice.syntax.words import folded, name_fault
 
 if TYPE_CHECKING:
-    from dicehall.dice.syntax.sheets import Scope
+    from dicehall.dice.syntax.sheets import Scope, Scoping
 
 _FIRST_MARK = 0xF0000
 _MOST_PASTED = 1000
@@ -26,11 +26,12 @@ class Variables:
     That is a rule in our own notation, or a missing value, which is a fault only if it is read.
     """
 
-    def __init__(self, text: str, scope: Scope | Callable[[], Scope] | None, limits: Limits):
+    def __init__(self, text: str, scope: Scoping, limits: Limits):
         self.text = self._typed = text
         self._scoping = scope
         self._limits = limits
-        self._origins = list(range(len(text) + 1))
+        # Where each character stood in what was typed; empty until something is pasted.
+        self._origins: list[int] = []
         self._pasted = 0
         self.marks: dict[str, tuple[str, Node | DiceError]] = {}
         # Every name that was found, and those of them that are left for the rules to look up.
@@ -42,6 +43,7 @@ class Variables:
         if not (found := re.search(pattern, self.text)):
             return False
         (start, end), text = found.span(), value(found)
+        self._origins = self._origins or list(range(len(self.text) + 1))
         self.text = self.text[:start] + text + self.text[end:]
         self._origins[start:end] = [self._origins[start]] * len(text)
         self._pasted += 1
@@ -53,9 +55,11 @@ class Variables:
 
     def origin(self, position: int) -> int:
         """Where a place in `text` stood in what was typed."""
-        return self._origins[min(position, len(self.text))]
+        return self._origins[min(position, len(self.text))] if self._origins else position
 
     def restored(self, text: str) -> str:
+        if not self.marks:
+            return text
         return "".join([self.marks[char][0] if char in self.marks else char for char in text])
 
     def find(self, written: str, *spellings: str) -> str | None:

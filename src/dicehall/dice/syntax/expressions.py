@@ -1,0 +1,284 @@
+"""The reader's expressions: definitions, fields, logic, comparisons and choices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from dicehall.dice.core.constructs import (
+    Compare,
+    Condition,
+    Define,
+    Definition,
+    Fields,
+    If,
+    Let,
+    Logic,
+    Lookup,
+    Parameter,
+)
+from dicehall.dice.core.nodes import Node
+from dicehall.dice.core.value import Value
+from dicehall.dice.syntax.arithmetic import placed
+from dicehall.dice.syntax.operands import OperandReader
+from dicehall.dice.syntax.words import KEYWORDS, folded, reads_as_die
+
+# Wraps a body in a `let` or a `def`.
+Binding = Callable[[Node], Node]
+_COMPARISONS = {">=": ">=", "<=": "<=", "≥": ">=", "≤": "<=", "==": "==", "!=": "!=", "≠": "!="}
+_ENDS = frozenset(("", *",;:)}]#"))
+
+
+class Ending(Value):
+    """The comparison that a roll ends in. It is `touching` if no space stands before it."""
+
+    left: Node
+    operator: str
+    target: Node
+    at: int
+    touching: bool
+
+
+class ExpressionReader(OperandReader):
+    ending: Ending | None = None
+
+    def expression(self) -> Node:
+        scanner = self.scanner
+        first = scanner.skip_spaces()
+        # Only a word can begin a definition, a field or a `not`.
+        if not first.isalpha() and first != "_":
+            return self._logic(self._comparison())
+        bindings = self.bindings()
+        if (self.commas_add or bindings) and self._sees_field():
+            return bound(bindings, self._fields())
+        return bound(bindings, self._logic(self._negation()))
+
+    def construct(self, word: str) -> Node | None:
+        if word in ("let", "def"):
+            return self.inner(may_end=self.may_end, read=self.expression)
+        if word == "if":
+            return self._choice()
+        return self._lookup() if word == "lookup" and self.sees_built_in(word) else None
+
+    def keyword(self, *words: str) -> str:
+        """Consume and return one of `words` if it comes next, and else consume only spaces."""
+        self.scanner.skip_spaces()
+        if not self.scanner.sees(*words) or (word := self.scanner.word().lower()) not in words:
+            return ""
+        self.scanner.position += len(word)
+        return word
+
+    def _sees_keyword(self) -> bool:
+        return self.scanner.word().lower() in KEYWORDS
+
+    def bindings(self) -> list[Binding]:
+        scanner, found = self.scanner, []
+        while scanner.skip_spaces() in ("l", "d") and (word := self.keyword("let", "def")):
+            start, self.in_rule = scanner.position - len(word), True
+            found.append(self._let(start) if word == "let" else self._define(start))
+            if len(found) > scanner.limits.levels:
+                raise scanner.error(scanner.limits.refusal("nesting").message, start)
+            if not scanner.take(";") and not scanner.at_end():
+                if self._sees_keyword():
+                    raise scanner.error(f"a ; should end this {word}")
+                raise self.refusal()
+            if scanner.skip_spaces() in ("", "#"):
+                raise scanner.error(f"a {word} needs a roll after it, as in {word} x = d6; x + x")
+        return found
+
+    def _let(self, start: int) -> Binding:
+        name = self.name()
+        value = self._named_value(f"let {name}")
+        return lambda body: placed(start, Let((value, body), name))
+
+    def _define(self, start: int) -> Binding:
+        definition = self.definition()
+        return lambda body: placed(start, Define((body,), definition))
+
+    def definition(self) -> Definition:
+        """From its name on."""
+        scanner = self.scanner
+        scanner.skip_spaces()
+        start, name = scanner.position, self.name()
+        # As Foundry spells a variable.
+        while scanner.take("."):
+            name += f".{folded(word := scanner.word())}"
+            scanner.position += len(word)
+        parameters: dict[str, Parameter] = {}
+        if self.operator("("):
+            opened = scanner.position - 1
+            while scanner.skip_spaces() != ")":
+                at, parameter = scanner.position, self._parameter()
+                if parameters.setdefault(parameter.name, parameter) is not parameter:
+                    raise scanner.error(f"there are two parameters called {parameter.name}", at)
+                if not scanner.take(","):
+                    break
+            self.close(")", opened)
+        if parameters:
+            self.functions |= {name}
+        definition = Definition(name, tuple(parameters.values()), self._named_value(f"def {name}"))
+        definition.at = start
+        return definition
+
+    def _named_value(self, head: str) -> Node:
+        self.scanner.skip_spaces()
+        if not self.scanner.take("="):
+            raise self.scanner.error(f"an = should follow, as in {head} = 2d6")
+        return self.inner(commas_add=True)
+
+    def _parameter(self) -> Parameter:
+        is_roll, name = bool(self.keyword("roll")), self.name()
+        self.scanner.skip_spaces()
+        return Parameter(name, is_roll, self.inner() if self.scanner.take("=") else None)
+
+    def _sees_field(self) -> bool:
+        start = self.scanner.position
+        name, self.scanner.position = self.name_before(":"), start
+        return bool(name)
+
+    def _fields(self) -> Node:
+        scanner = self.scanner
+        start, fields = scanner.position, {}
+        while True:
+            scanner.skip_spaces()
+            at, name = scanner.position, self.name_before(":")
+            if not name:
+                raise scanner.error("every field needs a name, as in hits: 3, glitch: 0")
+            if name in fields:
+                raise scanner.error(f"there are two fields called {name}", at)
+            fields[name] = self.inner()
+            if not scanner.take(","):
+                return placed(start, Fields(tuple(fields.values()), tuple(fields)))
+
+    def _logic(self, first: Node) -> Node:
+        """Any `and` and `or` that follow `first`."""
+        scanner, end = self.scanner, self.scanner.position
+        if scanner.skip_spaces() in _ENDS:
+            scanner.position = end
+            return first
+        alternatives, may_end, self.may_end = [[first]], self.may_end, False
+        while word := self.keyword("and", "or"):
+            if word == "or":
+                alternatives.append([])
+            alternatives[-1].append(self._negation())
+            end = scanner.position
+        scanner.position, self.may_end = end, may_end
+        return _joined("or", [_joined("and", operands) for operands in alternatives])
+
+    def _negation(self) -> Node:
+        if not self.keyword("not"):
+            return self._comparison()
+        start = self.scanner.position - len("not")
+        operand = self.inner(self.commas_add, self.round_up, read=self._negation)
+        return placed(start, Logic((operand,), "not"))
+
+    def _comparison(self) -> Node:
+        scanner = self.scanner
+        left, end = self.sum(), scanner.position
+        following, start = scanner.skip_spaces(), scanner.position
+        if following in _ENDS or not (operator := self.comparison_operator()):
+            scanner.position = end
+            return left
+        may_end, self.may_end = self.may_end, False
+        if operator == "in":
+            check = self.inner(read=self._range)
+        else:
+            check = Condition((self.sum(),), operator.removeprefix("vs"))
+        assert isinstance(check, Condition)
+        self.may_end, stop = may_end, scanner.position
+        following, again = scanner.skip_spaces(), scanner.position
+        if following not in _ENDS and (second := self.comparison_operator()):
+            stakes = may_end and (operator.startswith("vs") or second.startswith("vs"))
+            chained = "comparisons do not chain; join them with and, or write x in 2..5"
+            raise scanner.error("a roll has only one stake" if stakes else chained, again)
+        scanner.position = stop
+        if may_end and following in ("", ";", "#", "]") and check.operator[0] in "<>":
+            self.ending = Ending(left, operator, check.operands[0], start, start == end)
+            return left
+        return placed(left.at, Compare((left, placed(start, check))))
+
+    def comparison_operator(self) -> str:
+        """`vs` comes back as "vs>=" or "vs<=", since it includes its target."""
+        scanner = self.scanner
+        word = scanner.word().lower() if scanner.sees("vs") else ""
+        if word and (word == "vs" or word[2].isdigit() or reads_as_die(word[2:])):
+            scanner.take("vs.", "vs")
+            scanner.skip_spaces()
+            sign = scanner.take("<=", "<", "≤", ">=", ">", "≥")
+            return "vs<=" if sign in ("<=", "<", "≤") else "vs>="
+        written = scanner.take(*_COMPARISONS, "<", ">") or self.keyword("in", "has")
+        return _COMPARISONS.get(written, written)
+
+    def _range(self, is_key: bool = False) -> Condition:
+        """`2..5`, with either end or both. The key of an arm may also be one value."""
+        scanner = self.scanner
+        scanner.skip_spaces()
+        start = scanner.position
+        low = [] if scanner.sees("..") else [self.sum()]
+        scanner.skip_spaces()
+        if not scanner.take(".."):
+            if not is_key:
+                raise scanner.error("in takes a range, as in x in 2..5")
+            # Printed tables write a range with a dash, which here would subtract.
+            if dashed := re.fullmatch(r"(\d+) *- *(\d+)", scanner.since(start)):
+                raise scanner.error(f"a range is written {dashed[1]}..{dashed[2]}", start)
+            return Condition(tuple(low), "==")
+        is_open = scanner.skip_spaces() in _ENDS or self._sees_keyword()
+        high = [] if is_open and low else [self.sum()]
+        return Condition((*low, *high), f"{'a' * len(low)}..{'b' * len(high)}")
+
+    def _choice(self) -> Node:
+        scanner, arms = self.scanner, []
+        while self.keyword("if"):
+            start, test = scanner.position - len("if"), self.inner()
+            self._expect("then")
+            arms.append((start, test, self.inner(commas_add=True)))
+            self._expect("else")
+            if len(arms) > scanner.limits.levels:
+                raise scanner.error(scanner.limits.refusal("nesting").message, start)
+        node = self.inner(self._sees_field(), may_end=self.may_end, read=self.expression)
+        if self.ending and isinstance(arms[-1][2], Compare):
+            self.hints.append(
+                "the last comparison is a stake on the whole roll; in brackets it is a truth"
+            )
+        for at, test, result in reversed(arms):
+            node = placed(at, If((test, result, node)))
+        return node
+
+    def _expect(self, word: str) -> None:
+        if self.keyword(word):
+            return
+        if self.scanner.sees("=") and word == "then":
+            raise self.scanner.error("== compares; one = only names a value")
+        raise self.scanner.error(f"{word} should follow here, as in if d6 > 3 then 1 else 0")
+
+    def _lookup(self) -> Node:
+        scanner = self.scanner
+        scanner.position += len("lookup")
+        self.operator("(")
+        opened, operands = scanner.position - 1, [self.inner()]
+        while scanner.take(",") and scanner.skip_spaces() != ")":
+            start, is_else = scanner.position, self.keyword("else")
+            key = Condition((), "else") if is_else else self.inner(read=lambda: self._range(True))
+            scanner.skip_spaces()
+            if not scanner.take(":"):
+                raise scanner.error('an arm has a : after its values, as in 2..5: "nothing"')
+            operands += (placed(start, key), self.inner())
+        self.close(")", opened)
+        if len(operands) == 1:
+            raise scanner.error('lookup needs arms, as in lookup(d6, 1: "a", else: "b")', opened)
+        return Lookup(tuple(operands))
+
+
+def bound(bindings: list[Binding], body: Node) -> Node:
+    for binding in reversed(bindings):
+        body = binding(body)
+    return body
+
+
+def _joined(operator: str, operands: list[Node]) -> Node:
+    """`and` and `or` are associative, so a long chain is halved to keep the tree shallow."""
+    while len(operands) > 1:
+        pairs = [tuple(operands[i : i + 2]) for i in range(0, len(operands), 2)]
+        operands = [placed(p[0].at, Logic(p, operator)) if p[1:] else p[0] for p in pairs]
+    return operands[0]
