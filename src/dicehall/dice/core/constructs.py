@@ -6,11 +6,14 @@ The parser makes the first group. Checking a tree resolves its names into the se
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, Self
 
 from dicehall.dice.core.nodes import Dice, Node, Number
 from dicehall.dice.core.value import Value, cached
 from dicehall.dice.formatting import quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Self
 
 # `write(node)` brackets a loose operand. With `bare=True` it never does, for a place that encloses
 # it anyway, and with `alone=True` it brackets arithmetic too.
@@ -37,18 +40,18 @@ class Labelled(Construct):
         return f"({write(self.operands[0], bare=True)})[{self.label}]"
 
 
-class Template(Protocol):
-    """A term from its `d` on, with blanks for numbers."""
+class Template(Value):
+    """A term from its `d` on, with blanks for numbers. `pieces` is the text around them."""
 
-    @property
-    def pieces(self) -> tuple[str, ...]:
-        """The text around the blanks."""
+    pieces: tuple[str, ...]
 
     @property
     def example(self) -> Dice:
         """The term with stand-ins, which shows what kind it is."""
+        raise NotImplementedError
 
-    def fill(self, numbers: tuple[int, ...]) -> Dice: ...
+    def fill(self, numbers: tuple[int, ...]) -> Dice:
+        raise NotImplementedError
 
 
 class Computed(Construct):

@@ -6,11 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-from dicehall.dice.core.constructs import Computed, Condition, Lookup, Words
+from dicehall.dice.core.constructs import Computed, Condition, Lookup, Template, Words
 from dicehall.dice.core.nodes import FATE, ONE, Dice, Node, Number, is_constant
 from dicehall.dice.core.points import Point
 from dicehall.dice.core.steps import Bound, Count, Explode, Keep, Mark, Reroll, Sort, Step, Unique
-from dicehall.dice.core.value import Value
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import build
 from dicehall.dice.syntax.scanner import DIGITS, Scanner
@@ -239,10 +238,8 @@ def _modifier_pattern() -> re.Pattern[str]:
     return re.compile("|".join(f"({pattern})" for pattern, _ in _MODIFIERS))
 
 
-class TermTemplate(Value):
-    """A term's text around its blanks, which is read again once their numbers are known."""
-
-    pieces: tuple[str, ...]
+class TermTemplate(Template):
+    """It is filled by reading its text again."""
 
     @property
     def example(self) -> Dice:
