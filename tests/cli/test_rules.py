@@ -71,13 +71,13 @@ def test_no_file_is_opened_for_a_roll_without_names(run):
     assert code == 2 and "cannot read missing.dice" in err
 
 
-def test_a_plain_roll_loads_nothing_of_the_language():
+def test_a_plain_roll_loads_nothing_that_resolves_a_rule():
     script = (
         "import sys; from dicehall.cli.main import main; main(['-p', '3d6']); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "dicehall.dice.roll.evaluator" in loaded
-    assert not {"typing", "dataclasses", "dicehall.dice.core.constructs"} & set(loaded)
+    assert not {"typing", "dataclasses", "dicehall.dice.core.resolver"} & set(loaded)
 
 
 def test_a_fault_while_rolling_is_reported_with_its_caret(run):

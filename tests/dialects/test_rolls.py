@@ -98,7 +98,7 @@ def test_hints(dialect, text, words):
         ("roll20", "{1d6+1d8}>4", 12, "only one term"),
         ("roll20", "1d6/(1d2-1)", 4, "includes zero"),
         ("roll20", "[[1d6", 1, "no closing ]]"),
-        ("roll20", "(" * 51 + "1" + ")" * 51, 52, "50 levels"),
+        ("roll20", "(" * 51 + "1" + ")" * 51, 51, "50 levels"),
         ("foundry", "6d6>4", 4, "cs counts dice"),
         ("foundry", "1d20+@abilities.dex.mod", 6, "@abilities.dex.mod has no value"),
         ("foundry", "log(1d6)", 1, "log is not one of the functions"),

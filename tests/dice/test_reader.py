@@ -8,13 +8,13 @@ from dicehall import DiceError, Rules, roll
 from dicehall.dice import parse_text
 from dicehall.dice.core.nodes import Call, is_plain
 from dicehall.dice.syntax.sheets import FileSheet, Scope
-from tests.released.answers import generated
+from tests.released.texts import Texts
 
 BEFORE, AFTER = "let x = (", "); x"
 
 
 @pytest.mark.parametrize(
-    "text", ["d66", "8d6d4", "4d6kh3!", "d6r7", "2*(D6+3)", "d6*1,000", "ceil((d6/2))", "2 d6"]
+    "text", ["d66", "4d6kh3!", "d6r7", "2*(D6+3)", "d6*1,000", "ceil((d6/2))", "2 d6"]
 )
 def test_a_hint_is_the_same_inside_a_rule(text):
     assert parse_text(BEFORE + text + AFTER).hints == parse_text(f"({text})").hints != ()
@@ -34,10 +34,15 @@ def test_an_error_is_the_same_inside_a_rule(text):
     assert inside.position == outside.position + len(BEFORE)
 
 
+def test_only_a_whole_roll_is_put_to_the_dialects_but_the_advice_is_the_same():
+    for text in ("8d6d4", BEFORE + "8d6d4" + AFTER):
+        assert parse_text(text).hints[0].endswith("write 8d6dl4")
+
+
 def test_a_roll_has_the_same_tree_inside_a_rule():
-    rng, compared = random.Random(22), 0
+    texts, compared = Texts(random.Random(22)), 0
     for _ in range(600):
-        text = generated(rng)
+        text = texts.plain()
         try:
             outside = parse_text(f"({text})")
         except DiceError:
@@ -79,6 +84,11 @@ def test_hiding_ends_with_the_def_and_spares_values_and_games():
     rules = Rules("def max(a, b) = 1/0\ndef min(a, b) = 1/0")
     text = "dnd_attack(5, 10, d8, 3)"
     assert roll(text, rules=rules, rng=random.Random(1)) == roll(text, rng=random.Random(1))
+
+
+@pytest.mark.parametrize("text", ["count(d6r=1)", "mod(d6e=6, 2)", "sets(D6e=3, 2)"])
+def test_a_modifier_with_an_equals_sign_is_no_named_argument(text):
+    assert parse_text(text) == parse_text(text.replace("=", ""))
 
 
 def test_a_faulty_sheet_does_not_stop_a_roll_that_uses_no_name(tmp_path):

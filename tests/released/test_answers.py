@@ -23,6 +23,12 @@ def advice(hints):
     return {hint.rpartition(" write ")[2] for hint in hints if " write " in hint}
 
 
+def is_respelled(released, now):
+    """Without a rule, `{a,b}kh1` prints as `max(a,b)`. In 8dc8daa, `4d6u` prevented it."""
+    was, spelling = released["spellings"][0], now["spellings"][0]
+    return "}k" in was and "}k" not in spelling and "breakdown" not in released
+
+
 @pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_release_gave_the_same_answers(release, part):
@@ -38,6 +44,10 @@ def test_a_release_gave_the_same_answers(release, part):
         hints = released.pop("hints")
         assert bool(now["hints"]) >= bool(hints), case
         assert ("hints" in now["json"]) >= bool(released["json"].pop("hints", ())), case
+        if is_respelled(released, now):
+            del released["spellings"]
+            for term in released["json"]["terms"]:
+                del term["notation"]
         if release == RELEASES[-1]:
             assert advice(now["hints"]) >= advice(hints), case
         assert holds(released, now), (case, released, now)

@@ -70,7 +70,7 @@ def _tried(scope: Scoping, limits: Limits, text: str, dialect: str) -> Parsed | 
 
 def _in_our_own(text: str, scope: Scoping, limits: Limits) -> Parsed:
     with deep_stack():
-        tree, reader = read(text, limits, scope and partial(_defines_function, scope))
+        tree, reader = read(text, limits, partial(_defines_function, scope) if scope else None)
     hints = tuple(dict.fromkeys(reader.hints)) if reader.hints else ()
     return Parsed(tree, reader.stake, reader.comment, scope, limits, text, hints)
 

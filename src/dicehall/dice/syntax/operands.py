@@ -296,7 +296,8 @@ class OperandReader(ArithmeticReader):
         start, word = scanner.position, scanner.word()
         scanner.position += len(word)
         is_named = word and not word[0].isdigit() and scanner.skip_spaces() == mark
-        if is_named and not scanner.sees("=="):
+        # In `count(d6r=1)` the `=` is the modifier's.
+        if is_named and not scanner.sees("==") and not (mark == "=" and reads_as_die(word.lower())):
             scanner.position += 1
             return folded(word)
         scanner.position = start
