@@ -1,6 +1,8 @@
 """`dicehall EXPR`: the arena on a terminal, and a printed result anywhere else."""
 
 import argparse
+import atexit
+import gc
 import os
 import random
 import sys
@@ -107,6 +109,8 @@ def main(argv: list[str]) -> int:
         )
     if not text.strip():
         parser.error("give an expression to roll, such as 3d6, or - to read them from input")
+    # The collection that Python makes as it exits takes a tenth of a printed roll's time.
+    atexit.register(gc.freeze)
 
     rng = random.Random(seed)
     if from_input:
