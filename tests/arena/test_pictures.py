@@ -11,6 +11,7 @@ from dicehall.arena import scene
 from dicehall.arena.picture.painter import Frame, Painter
 from dicehall.arena.picture.sprites import image_of, words_of
 from dicehall.arena.picture.table import Finish
+from dicehall.arena.styles import Style
 from dicehall.arena.vectors import matrices
 from dicehall.cli.main import main
 from dicehall.tui.canvas import ansi, blocks
@@ -113,7 +114,7 @@ def test_each_term_has_its_own_colour_and_gold_dice_are_gold():
 
     plain = colours()
     assert (np.linalg.norm(plain - np.roll(plain, 1, 0), axis=1) > 90).all()
-    assert all(red > blue + 40 for red, _, blue in colours(gold=True))
+    assert all(red > blue + 40 for red, _, blue in colours(style=Style("gold")))
 
 
 @pytest.mark.parametrize("depth", Depth)

@@ -39,7 +39,7 @@ _OTHER_NAMES = {
 }
 
 Dye = int | str
-"""A colour that was asked for by name, or else a place in `IN_TURN`, which gold dice override."""
+"""A colour that was asked for by name, or else a place in `IN_TURN` or in a set of `styles`."""
 
 
 def named_in(label: str) -> str | None:

@@ -49,6 +49,8 @@ class Piece:
     """Set when a bound or a penetration makes the die count as other than its face."""
     blank: str = "0"
     """How a face with nothing on it is read."""
+    dice: str = ""
+    """Its thrower's set, from `styles.DICE`, in place of the viewer's own."""
 
     @property
     def in_hand(self) -> bool:

@@ -18,7 +18,7 @@ def open_arena(
 ) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    from dicehall.casino.player.read_only import owns_gold_dice
+    from dicehall.casino.player.read_only import saved_style
     from dicehall.sound.speaker import Speaker
     from dicehall.storage.errors import SaveError
     from dicehall.tui.arena.app import ArenaApp
@@ -31,7 +31,7 @@ def open_arena(
     chosen = Graphics(graphics)
     with keys_held():
         while True:
-            app = ArenaApp(state, Speaker(muted=mute), chosen, gold=owns_gold_dice())
+            app = ArenaApp(state, Speaker(muted=mute), chosen, style=saved_style())
             if not app.run() or app.interrupted:
                 return app.return_code or 0
 

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING
 from dicehall.casino.games.game import Attraction
 from dicehall.casino.games.money import counted_chips, dollars_text
 from dicehall.casino.games.registry import ATTRACTIONS, UnknownGameError, find
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.player.player import Player
-from dicehall.casino.player.read_only import owns_gold_dice, saved_settings
+from dicehall.casino.player.read_only import saved_settings
 from dicehall.casino.save import SaveFile, save_path
 from dicehall.cli.arguments import Parser
 from dicehall.cli.messages import complain, is_closed_pipe
@@ -111,7 +110,6 @@ def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -
     )
     if options.idle:
         player.books.configure(saved_settings())
-        player.books.set_tally(f"item/{GOLD.key}", owns_gold_dice())
         casino.shows_wallet = False
         open_idle(casino, game)
     else:

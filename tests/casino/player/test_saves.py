@@ -18,7 +18,7 @@ from dicehall.casino import save as save_file
 from dicehall.casino.games.registry import GAMES
 from dicehall.casino.player.items import GOLD
 from dicehall.casino.player.player import Player
-from dicehall.casino.player.read_only import owns_gold_dice
+from dicehall.casino.player.read_only import saved_style
 from dicehall.casino.save import SaveFile, save_path
 from dicehall.storage.errors import DamagedSaveError, NewerSaveError, SaveError
 from tests.casino.screens.driver import Driver
@@ -247,10 +247,10 @@ def test_rubbish_in_the_lock_file_is_no_obstacle():
 
 
 def test_the_arena_can_look_for_gold_dice_while_the_save_is_held():
-    assert not owns_gold_dice() and not save_path().parent.exists()
+    assert saved_style().dice == "classic" and not save_path().parent.exists()
     with SaveFile(save_path()) as save:
         Player(save).buy(GOLD)
-        assert owns_gold_dice()
+        assert saved_style().dice == "gold"
 
 
 def test_the_bankroll_chart_stays_small_and_keeps_both_ends():

@@ -10,10 +10,11 @@ from PIL import Image
 
 from dicehall.arena.picture import faces
 from dicehall.arena.picture.forms import MOST_FRONT_FACES, MOST_OUTLINE_EDGES, Forms
-from dicehall.arena.picture.materials import GLOBE_SIZE, LAMP, Material, lit_globes
+from dicehall.arena.picture.materials import GLOBE_SIZE, LAMP, lit_globes
 from dicehall.arena.picture.sprites import Sprite, scaled, shares, showing_through
 from dicehall.arena.scene import DieView
 from dicehall.arena.stage import Camera
+from dicehall.arena.styles import Material
 from dicehall.arena.vectors import Array
 
 _BATCH_PIXELS = 36_000

@@ -1,37 +1,15 @@
-"""What the dice are made of, and how the lamp falls on them."""
+"""How the lamp falls on resin and on metal."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from PIL import Image
 
-from dicehall.arena.colours import NAMED, Colour, Dye, name_of
 from dicehall.arena.stage import LIGHT, facing
 from dicehall.arena.vectors import Array, ramp, unit
 
 LAMP = np.array([255, 243, 222], np.float32)
 GLOBE_SIZE = 256
-
-
-@dataclass(frozen=True)
-class Material:
-    body: Colour
-    ink: Colour
-    metal: bool = False
-
-
-_MATERIALS = {name: Material(*pair, name in ("gold", "silver")) for name, pair in NAMED.items()}
-_GOLDS = (
-    Material((248, 190, 62), (48, 24, 6), metal=True),
-    Material((242, 156, 104), (56, 18, 12), metal=True),
-    Material((238, 222, 168), (44, 32, 12), metal=True),
-    Material((204, 138, 36), (30, 16, 4), metal=True),
-)
-
-
-def material_of(dye: Dye, gold: bool = False) -> Material:
-    return _GOLDS[dye % len(_GOLDS)] if gold and isinstance(dye, int) else _MATERIALS[name_of(dye)]
 
 
 @cache

@@ -13,7 +13,6 @@ from dicehall.arena.cup import MOUTH_RADIUS
 from dicehall.arena.picture import flourish
 from dicehall.arena.picture.dice import Subject, draw_dice
 from dicehall.arena.picture.faces import NUMERAL_HEIGHT
-from dicehall.arena.picture.materials import material_of
 from dicehall.arena.picture.shadows import cast_shadows, shadow_centres
 from dicehall.arena.picture.sprites import Box, Collage, Sprite, image_of, shares, tint
 from dicehall.arena.picture.table import Finish, draw_table
@@ -21,6 +20,7 @@ from dicehall.arena.picture.tin import draw_cup, outline_points
 from dicehall.arena.scene import FLOURISH_SECONDS, DieView, TrayState
 from dicehall.arena.solids import Solid
 from dicehall.arena.stage import EYE, Camera, Tray, opening
+from dicehall.arena.styles import CLASSIC, Material, Style, material_of
 from dicehall.arena.vectors import Array
 from dicehall.arena.wording import is_numeral, lines_of
 
@@ -99,20 +99,20 @@ class Painter:
         size: tuple[int, int],
         *,
         aspect: float | None = None,
-        gold: bool = False,
+        style: Style = CLASSIC,
         finish: Finish = Finish.FULL,
         oversample: int = 1,
         least_numeral: float = _LEAST_NUMERAL,
     ) -> None:
         self.camera = Camera(tray, size, aspect)
-        self._gold, self._finish, self._oversample = gold, finish, oversample
+        self._style, self._finish, self._oversample = style, finish, oversample
         self._captioned, self._least_numeral = finish <= Finish.COARSE, least_numeral
         self._drawings: dict[int, _Drawing] = {}
         """The last of each piece, by its identity: two pieces may well be equal."""
 
     @cached_property
     def table(self) -> Array:
-        return draw_table(self.camera, self._finish)
+        return draw_table(self.camera, self._finish, self._style.felt)
 
     @cached_property
     def _collage(self) -> Collage:
@@ -163,7 +163,7 @@ class Painter:
             return
         dice = [drawing.die for drawing in drawings]
         subjects = [
-            Subject(die, material_of(die.piece.dye, self._gold), float(not self._is_printed(die)))
+            Subject(die, self._material(die), float(not self._is_printed(die)))
             for die in (drawing.die for drawing in drawings if not drawing.slides)
         ]
         bodies = iter(draw_dice(subjects, self.camera, self._oversample) if subjects else ())
@@ -269,10 +269,13 @@ class Painter:
         rise = solid.inradius * die.size * (1 if solid.sides == 6 else 0.6)
         return list(self.camera.project(die.position + np.array([0, 0, rise])).tolist())
 
+    def _material(self, die: DieView) -> Material:
+        return material_of(die.piece.dye, die.piece.dice or self._style.dice)
+
     def _inks(self, die: DieView) -> tuple[Colour, Colour]:
         if die.dimmed > 0.5:
             return _DROPPED_INK, _DROPPED_GROUND
-        material = material_of(die.piece.dye, self._gold)
+        material = self._material(die)
         return material.ink, material.body
 
     @cached_property

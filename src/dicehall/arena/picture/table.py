@@ -7,15 +7,15 @@ import numpy as np
 
 from dicehall.arena.picture.materials import LAMP, grain
 from dicehall.arena.stage import CORNER_RADIUS, FORWARD, LIGHT, RIM_HEIGHT, RIM_WIDTH, Camera
+from dicehall.arena.styles import CLASSIC, FELTS, Felt
 from dicehall.arena.vectors import Array, ramp, unit
 
-_FELT = (12, 112, 76)
 _WOOD = (132, 68, 34)
 _DARK_WOOD = (58, 26, 14)
 _BRASS = (226, 182, 96)
 _DESK = (40, 29, 23)
-_FLAT_COLOURS = ((0, 95, 0), (8, 8, 8), (48, 48, 48), (135, 95, 0))
-"""Felt, desk, wall and rim, from the 256 colours."""
+_FLAT_COLOURS = ((8, 8, 8), (48, 48, 48), (135, 95, 0))
+"""Desk, wall and rim, from the 256 colours."""
 _BAND_PIXELS = 40_000
 _NOISE = 256
 _LX, _LY, _LZ = LIGHT.tolist()
@@ -34,13 +34,13 @@ class Finish(IntEnum):
     FULL = 3
 
 
-def draw_table(camera: Camera, finish: Finish) -> Array:
+def draw_table(camera: Camera, finish: Finish, felt: str = CLASSIC.felt) -> Array:
     width, height = camera.size
     pixels = np.full((height, width, 4), 255, np.uint8)
     step = max(1, _BAND_PIXELS // width)
     for top in range(0, height, step):
         rows = range(top, min(top + step, height))
-        band = _Band(camera, rows, finish).colours()
+        band = _Band(camera, rows, finish, FELTS[felt]).colours()
         for channel in range(3):
             pixels[rows.start : rows.stop, :, channel] = band[channel].clip(0, 255)
     return pixels.view(np.uint32)[..., 0]
@@ -73,7 +73,8 @@ def _tint(colour: tuple[int, int, int] | Array) -> Array:
 class _Band:
     """Some rows of the picture. Colours are arrays of (3, pixels)."""
 
-    def __init__(self, camera: Camera, rows: range, finish: Finish) -> None:
+    def __init__(self, camera: Camera, rows: range, finish: Finish, felt: Felt) -> None:
+        self.felt = felt
         self.half_width, self.seed = camera.tray.half_width, rows.start
         self.flat = finish is Finish.FLAT
         self.inlaid, self.fibres = finish >= Finish.SMOOTH, finish is Finish.FULL
@@ -97,7 +98,7 @@ class _Band:
             (self._wall, (1 - on_rim) * on_wall),
             (self._rim, on_rim),
         ]
-        for (paint, cover), flat in zip(layers, _FLAT_COLOURS, strict=True):
+        for (paint, cover), flat in zip(layers, (self.felt.flat, *_FLAT_COLOURS), strict=True):
             where = np.flatnonzero(cover)
             painted = (_tint(flat) if self.flat else paint(where)) * cover[where]
             for channel in range(3):
@@ -139,7 +140,7 @@ class _Band:
             * (1 - 0.4 * shaded)
             * (1 - 0.42 * np.exp(np.minimum(edge, 0) * 16))
         )
-        colour = _tint(_FELT) + _tint((14, 12, 2)) * np.square(light)
+        colour = _tint(self.felt.colour) + _tint((14, 12, 2)) * np.square(light)
         if self.fibres:
             fibres = np.random.default_rng(self.seed).standard_normal(len(x), np.float32)
             nap = grain(self.shape, (self.shape[0] // 3 + 1, self.shape[1] // 3 + 1), self.seed)

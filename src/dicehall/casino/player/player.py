@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from dicehall.arena.styles import Style
 from dicehall.casino.games.money import (
     CHIP,
     CHIPS_BOUGHT_PER_DOLLAR,
@@ -15,7 +16,7 @@ from dicehall.casino.games.round import Round
 from dicehall.casino.player import stats
 from dicehall.casino.player.books import Books
 from dicehall.casino.player.history import History
-from dicehall.casino.player.items import Item
+from dicehall.casino.player.items import GOLD, Item
 from dicehall.casino.player.settings import Settings
 from dicehall.casino.player.stats import GameStats
 from dicehall.casino.save import SaveFile
@@ -85,6 +86,10 @@ class Player:
     @property
     def settings(self) -> Settings:
         return self.books.settings
+
+    @property
+    def style(self) -> Style:
+        return Style("gold") if self.owned(GOLD) else self.settings.style
 
     @property
     def peak_chips(self) -> int:

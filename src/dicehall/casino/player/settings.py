@@ -1,14 +1,16 @@
 """The player's options."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from dicehall.arena.styles import CLASSIC, DICE, FELTS, Style
 from dicehall.dice.text import printable
 
 NAME_LIMIT = 24
 # How fast animations run.
 SPEEDS = {"slow": 0.6, "normal": 1.0, "fast": 2.0, "instant": math.inf}
+_CHOICES: dict[str, Collection[str]] = {"speed": SPEEDS, "dice": DICE, "felt": FELTS}
 
 
 class Settings(NamedTuple):
@@ -18,6 +20,12 @@ class Settings(NamedTuple):
     speed: str = "normal"
     grading: bool = False
     import_offered: bool = False
+    dice: str = CLASSIC.dice
+    felt: str = CLASSIC.felt
+
+    @property
+    def style(self) -> Style:
+        return Style(self.dice, self.felt)
 
 
 def clean_name(text: str) -> str:
@@ -31,7 +39,7 @@ def read_settings(stored: Mapping[str, object]) -> Settings:
         value = stored.get(field)
         if isinstance(default, bool):
             value = bool(value) if isinstance(value, int) else None
-        elif not isinstance(value, str) or (field == "speed" and value not in SPEEDS):
+        elif not isinstance(value, str) or value not in _CHOICES.get(field, [value]):
             value = None
         if value is not None:
             settings = settings._replace(**{field: value})  # type: ignore[arg-type]

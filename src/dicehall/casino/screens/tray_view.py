@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from dicehall.arena import knocks
+from dicehall.arena.styles import Style
 from dicehall.casino.screens.kit.page import FRAME
 from dicehall.casino.screens.kit.toss import TossFrame
 from dicehall.casino.screens.tray_film import TossFilm
@@ -28,9 +29,9 @@ class TableTray(TrayView):
     local_motion = 240_000
     pause_before_fine = 0.6
 
-    def __init__(self, graphics: Graphics, gold: bool, play: Callable[[Sound], None]) -> None:
-        super().__init__(graphics, gold, rehearse=False)
-        self.gold = gold
+    def __init__(self, graphics: Graphics, style: Style, play: Callable[[Sound], None]) -> None:
+        super().__init__(graphics, style, rehearse=False)
+        self.style = style
         self._play = play
         self._toss_film: TossFilm | None = None
         self._shown: object = None

@@ -16,7 +16,6 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.screens.casino import Casino
 from dicehall.casino.screens.cover import Cover, drawn_over, pin
 from dicehall.casino.screens.glyphs import stand_ins
@@ -175,8 +174,8 @@ class CasinoView(Widget, can_focus=True):
 
     def _show_tray(self) -> None:
         casino, grid, tray = self.casino, self.grid, self._tray
-        gold = bool(casino.player.owned(GOLD))
-        if tray is not None and not (grid.gifts and tray.gold == gold):
+        style = casino.player.style
+        if tray is not None and not (grid.gifts and tray.style == style):
             tray.shut()
             tray.remove()
             self._tray = tray = None
@@ -187,7 +186,7 @@ class CasinoView(Widget, can_focus=True):
             # Only the dice tables need the physics and the painter.
             from dicehall.casino.screens.tray_view import TableTray
 
-            self._tray = tray = TableTray(self._graphics, gold, casino.play)
+            self._tray = tray = TableTray(self._graphics, style, casino.play)
             self.mount(tray, before=self._overlay)
         gift = grid.gifts[0]
         pin(tray, Region(*gift[:4]))
@@ -267,15 +266,15 @@ class CasinoApp(HallApp[None]):
 
         casino, speaker, graphics = self.casino, self._speaker, self._graphics
         speaker.muted = casino.muted or not casino.player.settings.sound
-        gold = bool(casino.player.owned(GOLD))
+        style = casino.player.style
         if roll is None:
             if self._arena is None:
                 self._arena = (self._new_arena or ArenaState)(casino.side_stream().getrandbits(64))
             arena: ArenaScreen = RollerScreen(
-                self._arena, speaker=speaker, gold=gold, graphics=graphics
+                self._arena, speaker=speaker, style=style, graphics=graphics
             )
         else:
-            arena = ArenaScreen(roll=roll, speaker=speaker, gold=gold, graphics=graphics)
+            arena = ArenaScreen(roll=roll, speaker=speaker, style=style, graphics=graphics)
         if casino.floor.live is not None:
             arena.status = casino.floor.corner
         self.push_screen(arena, self._back_from_arena)

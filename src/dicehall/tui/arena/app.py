@@ -1,5 +1,6 @@
 """The arena as a program of its own."""
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.sound.speaker import Speaker
 from dicehall.tui.app import HallApp
 from dicehall.tui.arena.roller import RollerScreen
@@ -13,18 +14,18 @@ class ArenaApp(HallApp[bool]):
     TITLE = "dicehall"
 
     def __init__(
-        self, state: ArenaState, speaker: Speaker, graphics: Graphics, *, gold: bool = False
+        self, state: ArenaState, speaker: Speaker, graphics: Graphics, *, style: Style = CLASSIC
     ) -> None:
         super().__init__()
         self.speaker = speaker
-        self._state, self._graphics, self._gold = state, graphics, gold
+        self._state, self._graphics, self._style = state, graphics, style
 
     def on_mount(self) -> None:
         self.push_screen(
             RollerScreen(
                 self._state,
                 speaker=self.speaker,
-                gold=self._gold,
+                style=self._style,
                 graphics=self._graphics,
                 way_out="Quit",
             )

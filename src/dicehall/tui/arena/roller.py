@@ -12,6 +12,7 @@ from textual.containers import Container, Horizontal
 from textual.message import Message
 from textual.widgets import Static
 
+from dicehall.arena.styles import Style
 from dicehall.dice import DiceError
 from dicehall.dice.text import printable
 from dicehall.sitting.completion import Symbol
@@ -62,11 +63,11 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         state: ArenaState,
         *,
         speaker: Speaker,
-        gold: bool,
+        style: Style,
         graphics: Graphics,
         way_out: str = "Back",
     ) -> None:
-        super().__init__(speaker=speaker, gold=gold, graphics=graphics)
+        super().__init__(speaker=speaker, style=style, graphics=graphics)
         self.state, self.line, self._seat = state, state.line, state.seat
         self._prompt = Prompt(state.line, state.seat.rulebook)
         self._sign = Static(id="prompt")

@@ -15,6 +15,7 @@ from textual.timer import Timer
 from textual.worker import Worker
 
 from dicehall.arena import cup, knocks, scene
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.arena.throw import NO_PHYSICS, has_physics
 from dicehall.dice import Roll
 from dicehall.sitting import thrower
@@ -46,12 +47,12 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         *,
         roll: Roll | None = None,
         speaker: Speaker | None = None,
-        gold: bool = False,
+        style: Style = CLASSIC,
         graphics: Graphics | None = None,
     ) -> None:
         super().__init__()
         self.speaker = speaker or Speaker(muted=True)
-        self.view = TrayView(graphics or Graphics(), gold)
+        self.view = TrayView(graphics or Graphics(), style)
         self.readout = Readout()
         self.key_bar = KeyBar()
         self.status: StatusSource | None = None

@@ -12,6 +12,7 @@ from dicehall.arena.picture.table import Finish
 from dicehall.arena.scene import Film, TrayState, specimen
 from dicehall.arena.solids import SIDES
 from dicehall.arena.stage import Tray
+from dicehall.arena.styles import Style
 from dicehall.arena.vectors import Array
 from dicehall.tui.canvas import blocks
 from dicehall.tui.canvas.colours import Depth
@@ -42,7 +43,7 @@ class Easel:
         cells: tuple[int, int],
         cell: tuple[float, float],
         verdict: Verdict,
-        gold: bool,
+        style: Style,
         true_colour: bool,
         local_motion: int = _LOCAL_MOTION,
     ) -> None:
@@ -61,7 +62,7 @@ class Easel:
                 tray,
                 size,
                 aspect=aspect,
-                gold=gold,
+                style=style,
                 oversample=2 if fine and math.prod(size) < _MOST_OVERSAMPLED else 1,
                 least_numeral=_NUMERAL_PER_CELL * height,
                 finish=Finish.FULL if verdict.shares_files else Finish.SMOOTH,
@@ -70,7 +71,7 @@ class Easel:
         self._baking: threading.Thread | None = None
         size = (cells[0] * blocks.CELL[0], cells[1] * blocks.CELL[1])
         finish = Finish.COARSE if true_colour else Finish.FLAT
-        self.blocks = Painter(tray, size, aspect=aspect, gold=gold, finish=finish)
+        self.blocks = Painter(tray, size, aspect=aspect, style=style, finish=finish)
         self.quick = self.rough = self.fine = self.blocks
         if verdict.protocol is not Protocol.BLOCKS:
             self.fine = painter(_STILL, True)
@@ -105,9 +106,9 @@ class TrayView(Canvas):
     pause_before_fine = 0.0
     """Seconds. A fine picture holds up the next film, so it can wait to see if one is coming."""
 
-    def __init__(self, graphics: Graphics, gold: bool, *, rehearse: bool = True) -> None:
+    def __init__(self, graphics: Graphics, style: Style, *, rehearse: bool = True) -> None:
         super().__init__(graphics)
-        self._gold = gold
+        self._style = style
         self._easel: Easel | None = None
         self._film: Film = lambda _: TrayState(self.tray)
         self._length = 0.0
@@ -163,7 +164,7 @@ class TrayView(Canvas):
         cells = self.size.width, self.size.height
         key = (tray, cells, self.graphics.exact_cell(), self.graphics.verdict)
         if self._easel is None or self._easel.key != key:
-            self._easel = Easel(*key, self._gold, self.depth is Depth.TRUE, self.local_motion)
+            self._easel = Easel(*key, self._style, self.depth is Depth.TRUE, self.local_motion)
         easel = self._easel
 
         # Each change between blocks and pixels repaints the whole table, so a film keeps to one.

@@ -25,7 +25,8 @@ _LATTICE_SHAPE, _LATTICE_MIDDLE = (59, 39, 39), (0, 19, 19)
 class Palette:
     def __init__(self, table: Array) -> None:
         sample = _channels(table.reshape(-1)[:: max(1, table.size // _TABLE_SAMPLES) | 1])
-        felt = sample[sample[:, 1] > 1.5 * sample[:, 0]][::2]
+        # Wood and brass are warm, with more green than blue, and no felt is.
+        felt = sample[(sample[:, 0] < sample[:, 1]) | (sample[:, 1] < sample[:, 2])][::2]
         shaded = felt * np.linspace(0.2, 1, len(felt))[:, None]
         sample = np.vstack([sample, shaded]) // 2 * 2 + _DITHER / 2
         colours, counts = np.unique(

@@ -1,5 +1,7 @@
 """The dice room's show: seat colours, spinning dice, chasing bulbs and confetti."""
 
+from dicehall.arena.styles import Style
+from dicehall.casino.screens.kit.art.dice import plain_body
 from dicehall.casino.screens.kit.grid import Colour, Grid, mix
 from dicehall.casino.screens.kit.motion import scatter
 from dicehall.tui import palette
@@ -23,10 +25,10 @@ def spinning_face(frame: int, salt: int) -> int:
     return 1 + 2 * int(3 * scatter(salt, frame)) + (frame + salt) % 2
 
 
-def spin_colour(frame: int, place: int, *, gold: bool) -> Colour:
+def spin_colour(frame: int, place: int, *, style: Style) -> Colour:
     """A band of colour that runs along a row of dice."""
     band = SEAT_COLOURS[(frame - place) // 8 % len(SEAT_COLOURS)]
-    return mix(palette.GOLD if gold else palette.IVORY, band, 0.8 - 0.1 * ((frame - place) % 8))
+    return mix(plain_body(style), band, 0.8 - 0.1 * ((frame - place) % 8))
 
 
 def draw_bulbs(grid: Grid, phase: float, colour: Colour = palette.GOLD) -> None:

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.games.dice.throws import LETTERS, Backing
 from dicehall.casino.screens.dice.lights import SEAT_COLOURS
-from dicehall.casino.screens.kit.art.dice import SMALL, die_size, draw_dice
+from dicehall.casino.screens.kit.art.dice import SMALL, die_size, draw_dice, ink_on
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.lettering import draw_banner
 from dicehall.casino.screens.kit.grid import Colour, Grid, mix
 from dicehall.tui import palette
-
-
-def plain_body(gold: bool) -> Colour:
-    return palette.GOLD if gold else palette.IVORY
 
 
 class Rack:
@@ -49,7 +46,7 @@ class Rack:
         """A die that waits to be thrown, with a letter or a number in place of its pips."""
         self.draw(place, None, body=body)
         face = self.die(place).inset(1, 1)
-        draw_banner(face, mark, mix(body, BLACK, 0.45), self.size.height // SMALL.height)
+        draw_banner(face, mark, mix(body, ink_on(body), 0.45), self.size.height // SMALL.height)
 
     def draw(
         self,
@@ -58,7 +55,7 @@ class Rack:
         share: float = 1.0,
         *,
         salt: int = 0,
-        gold: bool = False,
+        style: Style = CLASSIC,
         body: Colour | None = None,
     ) -> None:
         """A die `share` of the way through its tumble."""
@@ -66,7 +63,7 @@ class Rack:
         room = self.grid.part(x - 2, y - 1, self.size.width + 4, self.size.height + 2)
         if y == 0:
             room = room.inset(0, 1)
-        draw_dice(room, [value], share, salt=salt * 13 + place, gold=gold, bodies=[body])
+        draw_dice(room, [value], share, salt=salt * 13 + place, style=style, bodies=[body])
 
 
 def draw_backers(caption: Grid, place: int, calls: Sequence[Backing], ink: str) -> None:

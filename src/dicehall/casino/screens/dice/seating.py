@@ -134,7 +134,7 @@ class SeatedTable(Table[RoundT]):
             dice = page.part(page.width - across, 0, across, head)
             form = page.part(0, head, page.width, tall).middle(56, tall)
         draw_banner(title, self.title.upper(), palette.GOLD, 4)
-        draw_toss(dice, Toss.lying(tuple(self.emblem)), 0, gold=self.scene.gold)
+        draw_toss(dice, Toss.lying(tuple(self.emblem)), 0, style=self.scene.style)
         form = form.box(printed(self.cloth), mix(self.cloth, palette.NIGHT, 0.4), "Set-up")
         self._draw_form(form.inset(1, 0), pitch)
 

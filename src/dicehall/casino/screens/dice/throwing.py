@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from dicehall.arena.styles import Style
 from dicehall.casino.screens.dice.lights import SPIN_RATE, spin_colour, spinning_face
-from dicehall.casino.screens.dice.rack import Rack, plain_body
+from dicehall.casino.screens.dice.rack import Rack
+from dicehall.casino.screens.kit.art.dice import plain_body
 from dicehall.casino.screens.kit.grid import Colour, Grid
 from dicehall.casino.screens.kit.motion import progress
 from dicehall.casino.screens.kit.toss import Tone, Toss, TossFrame
@@ -56,7 +58,7 @@ def draw_toss(
     toss: Toss,
     elapsed: float,
     *,
-    gold: bool,
+    style: Style,
     caption: int = 0,
     shapes: Sequence[int] = (),
     bodies: Sequence[Colour | None] = (),
@@ -77,12 +79,12 @@ def draw_toss(
         body = (bodies[place] if bodies else None) or _BODIES.get(toss.tones[place])
         share = progress(elapsed, 0, toss.stops[place])
         if toss.marks:
-            rack.draw_unrolled(place, toss.marks[place], body or plain_body(gold))
+            rack.draw_unrolled(place, toss.marks[place], body or plain_body(style))
         elif share == 1:
-            rack.draw(place, face, gold=gold, body=body)
+            rack.draw(place, face, style=style, body=body)
         elif toss.shake:
             spinning = spinning_face(frame, 13 * toss.salt + place)
-            rack.draw(place, spinning, body=spin_colour(frame, place, gold=gold))
+            rack.draw(place, spinning, body=spin_colour(frame, place, style=style))
         else:
-            rack.draw(place, face, share, salt=toss.salt, gold=gold)
+            rack.draw(place, face, share, salt=toss.salt, style=style)
     return rack

@@ -6,7 +6,6 @@ from dicehall.casino.floor.clock import SECOND
 from dicehall.casino.floor.snapshot import SeatView, TableView
 from dicehall.casino.games.registry import FLOOR_GAMES
 from dicehall.casino.games.round import DrawnRound, Round
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.screens.floor.link import FloorHost
 from dicehall.casino.screens.kit.grid import Grid
 from dicehall.casino.screens.kit.playback import Playback
@@ -32,7 +31,7 @@ class Replay:
         """It joins the last round as far in as the floor's clock has got."""
         self._casino = casino
         self.game = FLOOR_GAMES[table.game]
-        self.scene = scene_for(self.game, gold=bool(casino.player.owned(GOLD)))
+        self.scene = scene_for(self.game, style=casino.player.style)
         self._begin(table, speed)
         self._elapsed = (now - (table.last_played or 0)) / SECOND / speed
 

@@ -6,7 +6,6 @@ from string import ascii_lowercase
 
 from dicehall.casino.games.game import Attraction, Room
 from dicehall.casino.games.registry import ATTRACTIONS, in_room
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.screens.floor.link import FloorHost
 from dicehall.casino.screens.house.emblems import room_emblem, table_emblem
 from dicehall.casino.screens.house.options import Options
@@ -84,7 +83,7 @@ class MainMenu(Menu):
             if side:
                 ornaments.card(end, side)
             else:
-                ornaments.die(end, side, gold=bool(self.player.owned(GOLD)))
+                ornaments.die(end, side, style=self.player.style)
 
         greeting = f"Good evening, {self.player.settings.name}"
         draw_sign(grid, "Dicehall", palette.FELT, ornament, greeting)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from dicehall.arena.styles import Style
 from dicehall.casino.games.money import (
     CHIP,
     CHIPS_BOUGHT_PER_DOLLAR,
@@ -45,7 +46,7 @@ class Store(Menu):
         ]
 
     def draw_heading(self, grid: Grid) -> None:
-        draw_sign(grid, self.title, ornament=partial(ornaments.die, gold=True))
+        draw_sign(grid, self.title, ornament=partial(ornaments.die, style=Style("gold")))
 
     def _entry(self, key: str, item: Item) -> Entry:
         owned = self.player.owned(item)

@@ -9,7 +9,6 @@ from dicehall.casino.games.game import Attraction, DrawGame, Game
 from dicehall.casino.games.money import CHIP, chips_text
 from dicehall.casino.games.registry import FLOOR_GAMES
 from dicehall.casino.games.round import Bet, Round
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.screens.kit.art.felt import draw_felt, printed
 from dicehall.casino.screens.kit.art.lettering import draw_banner
 from dicehall.casino.screens.kit.grid import Grid, Span, fit, mix, spans_width
@@ -52,7 +51,7 @@ class IdleTable(Page):
     def _seat(self, game: Game[Any]) -> None:
         self.game = game
         self.title = f"{game.title} (idle)"
-        self.scene = scene_for(game, gold=bool(self.player.owned(GOLD)))
+        self.scene = scene_for(game, style=self.player.style)
         self.results.clear()
         self._deal()
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, Generic
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.games.game import RoundT
 from dicehall.casino.games.money import chips_text
 from dicehall.casino.games.round import Bet, DrawnRound, Round
@@ -20,9 +21,9 @@ class Scene(ABC, Generic[RoundT]):
     A picture fills 80 by 20 and upwards well, and stays legible down to 80 by 14.
     """
 
-    def __init__(self, game: Any, *, gold: bool = False) -> None:
+    def __init__(self, game: Any, *, style: Style = CLASSIC) -> None:
         self.game = game
-        self.gold = gold
+        self.style = style
 
     @abstractmethod
     def duration(self, played: RoundT) -> float:

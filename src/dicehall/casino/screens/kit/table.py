@@ -10,7 +10,6 @@ from typing import Any, Generic
 from dicehall.casino.games.game import Game, RoundT
 from dicehall.casino.games.money import CHIP, chips_text, counted_chips
 from dicehall.casino.games.round import Bet, Result
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.player.player import RESTAKE
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.cheer import Cheer
@@ -58,7 +57,7 @@ class Table(Page, Generic[RoundT]):
         super().__init__(casino)
         self.game = game
         self.title = game.title
-        self.scene: Scene[RoundT] = scene_for(game, gold=bool(self.player.owned(GOLD)))
+        self.scene: Scene[RoundT] = scene_for(game, style=self.player.style)
         self.playback: Playback[RoundT] | None = None
         self.stake = OPENING_STAKE
         self.last_bets: tuple[Bet, ...] = ()

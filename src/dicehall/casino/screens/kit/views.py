@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.games.game import Attraction
 from dicehall.casino.screens.kit.page import Host, Page
 from dicehall.casino.screens.kit.scene import Scene
@@ -16,8 +17,8 @@ def view_module(game: Attraction) -> ModuleType:
     return import_module(f"{name}.table") if hasattr(module, "__path__") else module
 
 
-def scene_for(game: Attraction, *, gold: bool = False) -> Scene[Any]:
-    scene: Scene[Any] = view_module(game).SCENE(game, gold=gold)
+def scene_for(game: Attraction, *, style: Style = CLASSIC) -> Scene[Any]:
+    scene: Scene[Any] = view_module(game).SCENE(game, style=style)
     return scene
 
 

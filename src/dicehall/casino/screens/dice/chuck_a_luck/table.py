@@ -127,7 +127,7 @@ class ChuckALuckScene(Scene[Roll]):
             faces = played.outcome
             tones = tuple(Tone.WON if staked[Spot("face", face)] else Tone.PLAIN for face in faces)
             toss = Toss(faces, (_THROW,) * len(faces), tones)
-        draw_toss(room, toss, time, gold=self.gold)
+        draw_toss(room, toss, time, style=self.style)
         chips = staked
         if played and time >= self.duration(played):
             chips = _by_spot(played.bets, played.returns)

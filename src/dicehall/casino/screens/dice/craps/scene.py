@@ -97,7 +97,7 @@ class CrapsScene(Scene[CrapsRound]):
         if roll is not None:
             salt = sum(sum(each.dice) for each in self.earlier)
             toss = Toss(roll.dice, (_THROW,) * 2, (Tone.PLAIN,) * 2, salt, hard=True)
-        draw_toss(plan.tray.of(cloth), toss, elapsed, gold=self.gold)
+        draw_toss(plan.tray.of(cloth), toss, elapsed, style=self.style)
         _draw_sign(plan.sign.of(cloth), shown, called=roll is not None and share == 1)
 
 

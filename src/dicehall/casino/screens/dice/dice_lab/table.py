@@ -10,7 +10,6 @@ from random import Random
 
 from dicehall.casino.games.dice.lab_bench import Bench, Rolled, Seeded
 from dicehall.casino.games.game import Attraction
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.screens.dice.dice_lab.line import LONGEST, draw_line
 from dicehall.casino.screens.dice.dice_lab.plot import PAPER, RULE
 from dicehall.casino.screens.dice.dice_lab.views import (
@@ -125,7 +124,7 @@ class Lab(Page):
         if self.shown is None:
             draw_welcome(bench, self.run)
         else:
-            self.shown.draw(bench, gold=bool(self.player.owned(GOLD)))
+            self.shown.draw(bench, style=self.player.style)
         if notebook:
             self._draw_notebook(grid.part(grid.width - notebook, 0, notebook, grid.height - 1))
         text, ink = self.message

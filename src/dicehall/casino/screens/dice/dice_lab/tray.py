@@ -5,10 +5,11 @@ from functools import lru_cache
 from math import cos, pi, sin
 from typing import NamedTuple
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.screens.dice.dice_lab.plot import PAPER
 from dicehall.casino.screens.dice.lights import SEAT_COLOURS
-from dicehall.casino.screens.dice.rack import Rack, plain_body
-from dicehall.casino.screens.kit.art.dice import SMALL, draw_die
+from dicehall.casino.screens.dice.rack import Rack
+from dicehall.casino.screens.kit.art.dice import SMALL, draw_die, plain_body
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.lettering import Bitmap, big_width, draw_big
 from dicehall.casino.screens.kit.art.sizes import Size
@@ -46,10 +47,10 @@ class _Shown(NamedTuple):
     colour: Colour
 
 
-def draw_tray(grid: Grid, roll: Roll, share: float, salt: int, *, gold: bool) -> None:
+def draw_tray(grid: Grid, roll: Roll, share: float, salt: int, *, style: Style) -> None:
     """`share` of the way through the tumble. A crowd, or dice with words, becomes tiles."""
     count = sum(len(term.dice) for term in roll.terms)
-    colours = (plain_body(gold), *(() if gold else SEAT_COLOURS))
+    colours = (plain_body(style), *(SEAT_COLOURS if style.dice == CLASSIC.dice else ()))
     dice = [
         _Shown(term, die, colours[number % len(colours)])
         for number, term in enumerate(roll.terms)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from dicehall.arena.result import has_total, headline, other_fields, outcome, working
+from dicehall.arena.styles import Style
 from dicehall.casino.games.dice.lab_bench import Simulation
 from dicehall.casino.games.dice.lab_readings import Reading, Readings
 from dicehall.casino.screens.dice.dice_lab.panels import draw_roll, draw_simulation
@@ -71,7 +72,7 @@ class Experiment(ABC):
         """The result so far, for the notebook."""
 
     @abstractmethod
-    def draw(self, grid: Grid, *, gold: bool) -> None: ...
+    def draw(self, grid: Grid, *, style: Style) -> None: ...
 
     def advance(self, seconds: float) -> None:
         self.age += seconds
@@ -127,11 +128,11 @@ class RollView(Experiment):
             ("…", palette.MUTED) if self.running else (self._outcome[:200], inks[self.roll.success])
         )
 
-    def draw(self, grid: Grid, *, gold: bool) -> None:
+    def draw(self, grid: Grid, *, style: Style) -> None:
         tall = 6 if grid.height < 27 else 11 if grid.height < 38 else 16
         side = max(grid.width // 4, 21) if has_total(self.roll) else grid.width * 3 // 7
         tray = grid.part(0, 0, grid.width - side, tall)
-        draw_tray(tray, self.roll, progress(self.age, 0, TUMBLE_SECONDS), self._number, gold=gold)
+        draw_tray(tray, self.roll, progress(self.age, 0, TUMBLE_SECONDS), self._number, style=style)
         result = grid.part(grid.width - side, 0, side, tall)
         if self.running:
             draw_banner(result.part(0, 0, side, tall - 1), "?", RULE, 4)
@@ -187,7 +188,7 @@ class SimulationView(Experiment):
             if time.monotonic() > deadline:
                 return
 
-    def draw(self, grid: Grid, *, gold: bool) -> None:
+    def draw(self, grid: Grid, *, style: Style) -> None:
         run, roomy = self.simulation, grid.height >= 27
         count = f"{run.made:,} of {run.wanted:,}" if run.made < run.wanted else f"{run.made:,}"
         rolls = f"{count} roll{'s' * (run.wanted > 1)}"

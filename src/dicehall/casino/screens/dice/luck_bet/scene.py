@@ -153,7 +153,7 @@ class LuckBetScene(Scene[LuckBetRound]):
             toss, time = self._toss(played, number, calls), time - number * self.roll_seconds
         caption = 3 if grid.height >= 19 and takes_tray(grid, DICE, 3) else 1
         rack = draw_toss(
-            grid, toss, time, gold=self.gold, caption=caption, shapes=(8, 4), bodies=bodies
+            grid, toss, time, style=self.style, caption=caption, shapes=(8, 4), bodies=bodies
         )
         for place in range(DICE):
             draw_backers(rack.caption(place), place, calls, printed(self.cloth))

@@ -113,7 +113,7 @@ class PigScene(Scene[PigRound]):
 
     def draw(self, grid: Grid, played: PigRound | None, time: float) -> None:
         if played is None:
-            draw_toss(draw_felt(grid, self.cloth), Toss.waiting("?"), 0, gold=self.gold)
+            draw_toss(draw_felt(grid, self.cloth), Toss.waiting("?"), 0, style=self.style)
             return
         beat, elapsed = _timeline(played).at(time)
         setup = played.setup
@@ -129,7 +129,7 @@ class PigScene(Scene[PigRound]):
         else:
             cloth = cloth.middle(2 * side + size.width * setup.dice + 16, cloth.height)
         thrown = elapsed if beat.step is Step.ROLL else TUMBLE_SECONDS
-        draw_toss(cloth.inset(side, 0), _toss(beat, setup.dice), thrown, gold=self.gold)
+        draw_toss(cloth.inset(side, 0), _toss(beat, setup.dice), thrown, style=self.style)
         _draw_log(cloth.part(1, 0, min(side - 2, 28), cloth.height), played, beat, elapsed)
         _draw_turn(cloth.part(cloth.width - side, 0, side, cloth.height), played, beat, elapsed)
         track = grid.part(0, felt, grid.width, grid.height - felt)

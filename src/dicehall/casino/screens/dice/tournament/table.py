@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.games.dice.pig import PigRound
 from dicehall.casino.games.dice.players import Seat
 from dicehall.casino.games.dice.tournament import TIERS, Next, Tier, TournamentRound
@@ -43,9 +44,9 @@ class BracketProgress(NamedTuple):
 
 
 class TournamentScene(Scene[TournamentRound]):
-    def __init__(self, game: Any, *, gold: bool = False) -> None:
-        super().__init__(game, gold=gold)
-        self.pig = PigScene(game, gold=gold)
+    def __init__(self, game: Any, *, style: Style = CLASSIC) -> None:
+        super().__init__(game, style=style)
+        self.pig = PigScene(game, style=style)
         self.pig.cloth = CLOTH
 
     def duration(self, played: TournamentRound) -> float:

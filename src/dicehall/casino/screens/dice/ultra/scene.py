@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from dicehall.arena.styles import Style
 from dicehall.casino.games.dice.throws import LETTERS
 from dicehall.casino.games.dice.ultra import DICE, ROUNDS, SEATS, UltraRound
 from dicehall.casino.games.money import CHIP, chips_text
@@ -84,14 +85,14 @@ def draw_finale(grid: Grid, rounds: Sequence[UltraRound], time: float) -> None:
     draw_confetti(grid, progress(time, 0, FINALE_SECONDS))
 
 
-def draw_round(grid: Grid, played: UltraRound, time: float, *, gold: bool) -> None:
+def draw_round(grid: Grid, played: UltraRound, time: float, *, style: Style) -> None:
     stage = _draw_stage(grid, 6 * time + 24 * SPIN_SECONDS * progress(time, SPIN, SPIN_SECONDS))
     tall = min(max(stage.height // 6, 3), 8)
     between_seats = stage.inset(0, tall)
     sign = 3 if between_seats.height < 22 else 6
     tray = between_seats.part(0, sign, stage.width, between_seats.height - sign)
     if takes_tray(tray, DICE, 1):
-        _draw_dice(tray, range(DICE), played, time, gold)
+        _draw_dice(tray, range(DICE), played, time, style)
         _draw_signs(between_seats.part(0, 0, stage.width, sign), stage.width, sign, played, time)
         pot = stage.width // 2, tall + sign // 2
     else:
@@ -103,7 +104,7 @@ def draw_round(grid: Grid, played: UltraRound, time: float, *, gold: bool) -> No
         middle = stage.middle(_ACROSS * (size.width + size.height // 3), 2 * row + gap)
         for y, dice in (0, range(_ACROSS)), (row + gap, range(_ACROSS, DICE)):
             _draw_dice(
-                middle.part(0, y, middle.width, row).without_tray(), dice, played, time, gold
+                middle.part(0, y, middle.width, row).without_tray(), dice, played, time, style
             )
         pot = _draw_signs(stage, middle.width, gap, played, time)
     across = SEATS // 2
@@ -129,7 +130,7 @@ def _draw_stage(grid: Grid, phase: float) -> Grid:
     return grid.inset(1, 1)
 
 
-def _draw_dice(grid: Grid, dice: range, played: UltraRound, time: float, gold: bool) -> None:
+def _draw_dice(grid: Grid, dice: range, played: UltraRound, time: float, style: Style) -> None:
     placed = [w.backing for seat, w in enumerate(played.wagers) if time >= seat * _TO_BET]
     backed = {backing.die for backing in placed}
     if time < SPIN:
@@ -146,7 +147,7 @@ def _draw_dice(grid: Grid, dice: range, played: UltraRound, time: float, gold: b
             shake=_SHAKE,
         )
     rack = draw_toss(
-        grid, toss, max(time - SPIN, 0), gold=gold, caption=3 if grid.height >= 22 else 1
+        grid, toss, max(time - SPIN, 0), style=style, caption=3 if grid.height >= 22 else 1
     )
     for place, die in enumerate(dice):
         draw_backers(rack.caption(place), die, placed, printed(STAGE))

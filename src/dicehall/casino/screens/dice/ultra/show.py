@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from dicehall.casino.games.dice.ultra import Ultra, UltraRound
-from dicehall.casino.player.items import GOLD
 from dicehall.casino.screens.dice.ultra import scene
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.grid import Grid, Span, fit
@@ -95,8 +94,8 @@ class Show(Page):
             scene.draw_finale(picture, self.rounds, self.time)
             words = [self.closing_words()]
         else:
-            gold = bool(self.player.owned(GOLD))
-            scene.draw_round(picture, self.rounds[-1], self.time, gold=gold)
+            style = self.player.style
+            scene.draw_round(picture, self.rounds[-1], self.time, style=style)
             words = scene.status(self.rounds[-1], self.time)
         words = [(fit(text, grid.width), ink) for text, ink in words]
         grid.spans(None, grid.height - 1, words, bold=True)

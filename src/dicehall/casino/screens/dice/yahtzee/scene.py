@@ -147,7 +147,9 @@ class YahtzeeScene(Scene[YahtzeeRound]):
 
     def _draw_dice(self, grid: Grid, beat: Beat, elapsed: float, hand: Hand | None) -> None:
         held = hand.held if hand else beat.held
-        rack = draw_toss(grid, _toss(beat, held), elapsed, gold=self.gold, caption=1, shapes=(5, 3))
+        rack = draw_toss(
+            grid, _toss(beat, held), elapsed, style=self.style, caption=1, shapes=(5, 3)
+        )
         for place in range(DICE if beat.faces else 0):
             kept, caption = place in held, rack.caption(place)
             key = f"{place + 1}" if hand and hand.toggle else ""

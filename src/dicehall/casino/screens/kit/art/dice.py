@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+from dicehall.arena.styles import CLASSIC, DICE, Style
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.sizes import Size, draw_tile
 from dicehall.casino.screens.kit.art.sprites import Sprite, oval, stencil
@@ -19,6 +20,17 @@ _PIPS = ((4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6,
 _PIP = Sprite(oval(BLACK, 50, 50, 50))
 
 
+def plain_body(style: Style) -> Colour:
+    """The colour of a flat die that nothing picks out."""
+    shades = DICE[style.dice]
+    # Lightened, or a black die would be lost on the casino's own black.
+    return mix("#" + bytes(shades[0].body).hex(), palette.IVORY, 0.15) if shades else palette.IVORY
+
+
+def ink_on(body: Colour) -> Colour:
+    return BLACK if max(bytes.fromhex(body[1:])) > 80 else palette.GOLD
+
+
 def die_size(width: int, height: int, across: int = 1, down: int = 1) -> Size:
     """The largest at which `across` by `down` dice fit in the space, or else the smallest."""
     fitting = (s for s in DIE_SIZES if s.width * across <= width and s.height * down <= height)
@@ -32,15 +44,14 @@ def draw_die(
     value: int | None,
     size: Size,
     *,
-    gold: bool = False,
-    body: Colour | None = None,
-    pips: Colour = BLACK,
+    body: Colour = palette.IVORY,
+    pips: Colour | None = None,
 ) -> None:
     """A square die in the middle of a space of this size. With no value, a blank one.
 
     `body` picks out a held or winning one.
     """
-    body = body or (palette.GOLD if gold else palette.IVORY)
+    pips = pips or ink_on(body)
     if size == SMALL:
         face = draw_tile(grid, x, y, size, body)
         if grid.stretch > 1.1:
@@ -97,7 +108,7 @@ def draw_dice(
     share: float = 1.0,
     *,
     salt: int = 0,
-    gold: bool = False,
+    style: Style = CLASSIC,
     still: Collection[int] = (),
     bodies: Sequence[Colour | None] = (),
 ) -> list[Grid]:
@@ -118,5 +129,6 @@ def draw_dice(
             value = tumbling_face(value, share, salt * 31 + place)
             x += round((2 * scatter(salt, place, beat) - 1) * 1.6 * (1 - share))
             y -= min(round(scatter(beat, place, salt) * 2 * (1 - share)), top)
-        draw_die(grid, x, y, value, size, gold=gold, body=bodies[place] if bodies else None)
+        body = (bodies[place] if bodies else None) or plain_body(style)
+        draw_die(grid, x, y, value, size, body=body)
     return [grid.part(left + place * step, top, *size) for place in range(len(values))]

@@ -1,9 +1,10 @@
 """What hangs at the ends of the menus' signs."""
 
+from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.games.cards.deck import ACE, KING
 from dicehall.casino.games.game import Room
 from dicehall.casino.screens.kit.art.cards import card_size, draw_card
-from dicehall.casino.screens.kit.art.dice import draw_fitted_die
+from dicehall.casino.screens.kit.art.dice import draw_fitted_die, plain_body
 from dicehall.casino.screens.kit.art.disc import Disc, Ring
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.lettering import draw_banner
@@ -18,8 +19,8 @@ _WHEELS = (
 )
 
 
-def die(grid: Grid, side: int, *, gold: bool = False) -> None:
-    draw_fitted_die(grid, (5, 2)[side], palette.GOLD if gold else palette.IVORY)
+def die(grid: Grid, side: int, *, style: Style = CLASSIC) -> None:
+    draw_fitted_die(grid, (5, 2)[side], plain_body(style))
 
 
 def card(grid: Grid, side: int) -> None:
