@@ -1,5 +1,6 @@
 """The sound of a throw, made from its contacts."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,11 +12,11 @@ from dicehall.arena.throw import Throw
 from dicehall.sound import synth
 from dicehall.sound.synth import Samples
 
-_USUAL_SIZE = 0.2
+USUAL_SIZE = 0.2
 _HARD_IMPULSE = 7.0
 _PEAK = 0.9
-_STEREO_WIDTH = 0.8
-_VARIANTS = 4
+STEREO_WIDTH = 0.8
+VARIANTS = 4
 
 # For a die of the usual size: modes of (hertz, level, decay), then noise (low, high, decay, level).
 _VOICES = {
@@ -78,9 +79,9 @@ def render(contacts: Sequence[Contact]) -> Samples:
         (
             contact.time,
             synth.pan(
-                _knock(contact.surface, round(contact.size, 2), index % _VARIANTS),
-                _STEREO_WIDTH * contact.across,
-                float(np.tanh(contact.impulse / _HARD_IMPULSE)) * contact.size**0.5 * 1.6,
+                knock(contact.surface, round(contact.size, 2), index % VARIANTS),
+                STEREO_WIDTH * contact.across,
+                loudness(contact),
             ),
         )
         for index, contact in enumerate(contacts)
@@ -89,10 +90,19 @@ def render(contacts: Sequence[Contact]) -> Samples:
     return clip
 
 
+def loudness(contact: Contact) -> float:
+    return math.tanh(contact.impulse / _HARD_IMPULSE) * math.sqrt(contact.size) * 1.6
+
+
+def pitch_of(size: float) -> float:
+    """As a multiple of the pitch of a die of the usual size."""
+    return math.sqrt(USUAL_SIZE / size)
+
+
 @lru_cache(maxsize=128)
-def _knock(surface: Surface, size: float, variant: int) -> Samples:
+def knock(surface: Surface, size: float, variant: int) -> Samples:
     modes, (low, high, decay, level) = _VOICES[surface]
-    pitch = (_USUAL_SIZE / size) ** 0.5
+    pitch = pitch_of(size)
     # No two corners of a die ring quite alike.
     detuned = [
         (hertz * pitch * (1 + 0.035 * np.sin(2.3 * variant + 1.9 * index)), strength, ring)

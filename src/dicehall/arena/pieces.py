@@ -7,6 +7,7 @@ from typing import Any
 
 from dicehall.arena.colours import Dye, Dyer
 from dicehall.arena.solids import SIDES, Solid, solid
+from dicehall.arena.wording import is_numeral
 from dicehall.dice import Roll
 from dicehall.dice.roll.record import RolledDie, Term
 
@@ -60,6 +61,10 @@ class Piece:
     @property
     def reading(self) -> str:
         return self.labels[self.face] or self.blank
+
+    @property
+    def worded(self) -> bool:
+        return not (self.reading and is_numeral(self.reading))
 
 
 def pieces_of(roll: Roll, dyer: Dyer | None = None) -> list[Piece]:

@@ -16,12 +16,12 @@ from dicehall.arena.throw import Throw
 from dicehall.arena.vectors import Array, matrices, ramp
 
 FLOURISH_SECONDS = 0.8
-_MARK_SECONDS = 0.2
+MARK_SECONDS = 0.2
 _MARK_STEPS = 4
 """Each step of the marking draws the die anew."""
-_DIM_SECONDS = 0.35
+DIM_SECONDS = 0.35
 _MOST_IN_CUP = 7
-_LIFT = 0.8
+LIFT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class DieView:
     @property
     def marked(self) -> float:
         """How far the top face has been picked out from the others, from 0 to 1."""
-        return min(1.0, round((self.rested or 0) / _MARK_SECONDS * _MARK_STEPS) / _MARK_STEPS)
+        return min(1.0, round((self.rested or 0) / MARK_SECONDS * _MARK_STEPS) / _MARK_STEPS)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def thrown(throw: Throw, time: float) -> TrayState:
     positions, rotations = throw.poses_at(time)
     seen_for = time - throw.entrances
     rested = time - throw.motion.rests / STEPS_PER_SECOND
-    dimmed = float(ramp(time - throw.duration, 0.1, 0.1 + _DIM_SECONDS))
+    dimmed = float(ramp(time - throw.duration, 0.1, 0.1 + DIM_SECONDS))
     sizes = np.full(len(positions), throw.die_size)
     if throw.poured:  # Large dice are shown smaller in the cup, and grow as they leave it.
         small = np.array([piece.in_hand for piece in throw.pieces]) * max(
@@ -104,7 +104,7 @@ def thrown(throw: Throw, time: float) -> TrayState:
 
 def set_down(throw: Throw, time: float) -> TrayState:
     """The end of a throw without its flight: every die lies still and readable from the start."""
-    rested = min(max(time, _MARK_SECONDS), FLOURISH_SECONDS)
+    rested = min(max(time, MARK_SECONDS), FLOURISH_SECONDS)
     final = thrown(throw, curtain(throw))
     return TrayState(throw.tray, [replace(die, rested=rested) for die in final.dice])
 
@@ -116,7 +116,7 @@ def picking(throw: Throw, picked: Collection[int], pointed_at: int | None) -> Tr
         dice = [replace(die, dimmed=0.0) if die.piece.place else die for die in dice]
         dice[pointed_at] = replace(dice[pointed_at], pointed_at=True)
     for index in picked:
-        raised = dice[index].position + np.array([0, 0, _LIFT * throw.die_size])
+        raised = dice[index].position + np.array([0, 0, LIFT * throw.die_size])
         dice[index] = replace(dice[index], position=raised, picked=True)
     return TrayState(throw.tray, dice)
 

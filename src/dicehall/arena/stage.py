@@ -21,7 +21,8 @@ UP = np.array([0, np.cos(_TILT), np.sin(_TILT)])
 RIGHT = np.array([1.0, 0, 0])
 EYE = -8.5 * FORWARD
 _AXES = np.array([RIGHT, -UP, FORWARD])
-_FILL = 0.975
+FILL = 0.975
+"""The share of a picture's width or height that the tray takes."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,13 @@ class Tray:
 class Camera:
     """Fits a tray into a picture. `aspect` is its shape on the display, if pixels aren't square."""
 
-    def __init__(self, tray: Tray, size: tuple[int, int], aspect: float | None = None) -> None:
+    def __init__(
+        self, tray: Tray, size: tuple[int, int], aspect: float | None = None, fill: float = FILL
+    ) -> None:
         self.tray, self.size = tray, size
         shape = np.array([aspect or size[0] / size[1], 1.0])
         low, high = tray.bounds()
-        self._focal = _FILL * (shape / (high - low)).min() * np.array(size) / shape
+        self._focal = fill * (shape / (high - low)).min() * np.array(size) / shape
         self._centre = np.array(size) / 2 - self._focal * (low + high) / 2
         self.scale = float(self._focal[0] / np.linalg.norm(EYE))
         """Pixels to a unit of length, in the middle of the felt."""
@@ -67,6 +70,13 @@ class Camera:
         seen = (points - EYE) @ _AXES.T
         pixels: Array = self._centre + self._focal * seen[..., :2] / seen[..., 2:]
         return pixels
+
+    @property
+    def matrix(self) -> Array:
+        """`project` in homogeneous form: from (x, y, z, 1) to depth times (right, down, 1)."""
+        (across, down), (x, y) = self._focal, self._centre
+        turn = np.array([[across, 0, x], [0, down, y], [0, 0, 1]]) @ _AXES
+        return np.hstack([turn, -turn @ EYE[:, None]])
 
     def lenses(self, points: Array) -> Array:
         """At each point, the matrix from a small offset to pixels right, down and eyeward."""

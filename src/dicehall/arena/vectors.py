@@ -33,6 +33,18 @@ def matrices(quaternions: Array) -> Array:
     return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
 
 
+def quaternions(rotations: Array) -> Array:
+    """The inverse of `matrices`, as the leading eigenvector of Davenport's matrix."""
+    (a, b, c), (d, e, f), (g, h, i) = np.moveaxis(rotations, (-2, -1), (0, 1))
+    rows = [
+        [a - e - i, d + b, g + c, h - f],
+        [d + b, e - a - i, h + f, c - g],
+        [g + c, h + f, i - a - e, d - b],
+        [h - f, c - g, d - b, a + e + i],
+    ]
+    return np.linalg.eigh(np.moveaxis(np.array(rows), (0, 1), (-2, -1)))[1][..., -1]
+
+
 def turned_back(quaternion: Array, spin: Array, seconds: Array) -> Array:
     """The orientations that a body spinning at `spin` had each of `seconds` earlier."""
     half = -np.linalg.norm(spin) * seconds[:, None] / 2

@@ -159,7 +159,7 @@ def _surface(subjects: Sequence[Subject], pixels: _Pixels, per_face: Array, tile
     np.multiply(gloss, bare, out=layers[2])
     np.multiply(layers[0], 1 - diffuse, out=layers[3])
     np.multiply(layers[0], swirl, out=layers[4])
-    colours = [_colours(subject.material, subject.view.dimmed) for subject in subjects]
+    colours = [layer_colours(subject.material, subject.view.dimmed) for subject in subjects]
     levels = pixels.times(colours, layers)
     red, green, blue = levels.clip(0, 255, out=levels).astype(np.int32).view(np.uint32)
     words: Array = red | green << 8 | blue << 16 | 0xFF00_0000
@@ -184,7 +184,7 @@ def _rounded_off(words: Array, rim: _Pixels, edges: Array, bevels: Array) -> Arr
 
 
 @lru_cache(maxsize=64)
-def _colours(material: Material, dimmed: float) -> Array:
+def layer_colours(material: Material, dimmed: float) -> Array:
     """From the layers (body, ink, gloss, body in shade, swirl) to red, green and blue."""
     colours = np.zeros((5, 3), np.float32)
     colours[:3] = material.body, material.ink, LAMP

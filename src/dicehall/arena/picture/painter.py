@@ -22,7 +22,7 @@ from dicehall.arena.solids import Solid
 from dicehall.arena.stage import EYE, Camera, Tray, opening
 from dicehall.arena.styles import CLASSIC, Material, Style, material_of
 from dicehall.arena.vectors import Array
-from dicehall.arena.wording import is_numeral, lines_of
+from dicehall.arena.wording import lines_of
 
 _UNSEEN_MOVE = 0.8
 """Pixels by which a die may have moved before it is drawn anew."""
@@ -245,13 +245,13 @@ class Painter:
 
     def _shows_value(self, die: DieView) -> bool:
         """Whether the picture does, when it is to be turned into blocks."""
-        return self._is_large(die) and not _is_worded(die)
+        return self._is_large(die) and not die.piece.worded
 
     def _is_printed(self, die: DieView) -> bool:
         solid = die.piece.solid
         if self._captioned:
             return not (die.piece.pips and self._is_large(die))
-        if solid.sides == 4 or _is_worded(die):
+        if solid.sides == 4 or die.piece.worded:
             return True
         height = NUMERAL_HEIGHT[solid.sides] * solid.face_inradius * self._radius(die)
         if die.piece.pips:
@@ -340,7 +340,7 @@ class Painter:
             if self._captioned:
                 height, edge = round(0.78 * radius), ground
             width = round(1.7 * radius)
-            if _is_worded(die):
+            if die.piece.worded:
                 # Words may run over the die's edge before they get too small to read.
                 letters = max(map(len, lines_of(piece.reading)))
                 width = round(max(width, min(0.5 * letters * self._least_numeral, 2.6 * radius)))
@@ -371,10 +371,6 @@ def _hulls(dice: Sequence[DieView]) -> Array:
 def _twenty_corners(solid: Solid) -> Array:
     """Repeated up to the d12's twenty, so that all solids fit one array."""
     return solid.vertices.take(range(20), 0, mode="wrap")
-
-
-def _is_worded(die: DieView) -> bool:
-    return not (die.piece.reading and is_numeral(die.piece.reading))
 
 
 def _glowing(die: DieView) -> float:
