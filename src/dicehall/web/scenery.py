@@ -36,7 +36,7 @@ _BACKDROP = 1.3
 _TABLE_WIDTHS = (1500, 2600)
 _EVERYDAY_DICE = "d2+d3+d4+d6+d8+d10+d12+d20+d100+dF"
 _TILE, _PEARL_TILE = 192, 96
-_MOST_FINE_TILES = 30
+_MOST_FINE_TILES = 20
 """With more unusual faces than this to send in a throw, their art is coarser."""
 _GLOBE_RANGE = 1.5
 _KNOCKED = (Surface.DIE, Surface.FELT, Surface.WOOD)
