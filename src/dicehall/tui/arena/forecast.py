@@ -3,18 +3,15 @@
 from rich.text import Text
 from textual.widgets import Static
 
-from dicehall.charts.digest import Digest
-from dicehall.charts.lines import decimal
-from dicehall.charts.report import chance_text
 from dicehall.dice import DiceError, Parsed
-from dicehall.dice.text import display_width, printable
+from dicehall.dice.text import display_width
+from dicehall.sitting.gist import Figure, main_figures
 from dicehall.sitting.odds_watcher import OddsWatcher
 from dicehall.sitting.odds_worker import Answer
 from dicehall.tui import palette
 from dicehall.tui.arena.state import ArenaState
 from dicehall.tui.odds import OddsView
 
-_MOST_TOLD = 6
 _MARGINS = 7
 """The cells of the input's row that are neither its text nor this."""
 
@@ -64,54 +61,15 @@ class Forecast(Static):
 
 
 def gist(answer: Answer, room: int) -> Text:
-    """The chance of each stake; or else of each outcome, and the mean of each other field."""
-    digests = [part.digest for part in answer.parts]
-    stakes = [chance_text(each.chance, each.samples) for each in digests if each.chance is not None]
-    if stakes:
-        return _told([("chance", ", ".join(stakes[:_MOST_TOLD]))])
-    fields = [part.digest for part in answer.parts if part.rolls == answer.parts[0].rolls]
-    lead = next((each for each in fields if each.field == "outcome"), fields[0])
-    alone = len(fields) == len(digests)
-    about = "" if lead.samples is None else "~"
-    items = _chances(lead, about) if lead.outcomes else []
-    items += [
-        (
-            2.0 * (each is lead),
-            (f"mean {each.field}".rstrip(), about + decimal(round(each.mean, 1))),
-        )
-        for each in fields
-        if not each.outcomes and (each.field or (alone and each.low < each.high))
-    ]
-    # Means go first, and then the rarest outcomes.
-    items = [
-        item for item in items if item in sorted(items, key=lambda item: -item[0])[:_MOST_TOLD]
-    ]
-    while (text := _told([told for _, told in items])).cell_len > room and len(items) > 1:
-        items.remove(min(reversed(items), key=lambda item: item[0]))
+    figures = main_figures(answer)
+    while (text := _told(figures)).cell_len > room and len(figures) > 1:
+        figures.remove(min(reversed(figures), key=lambda figure: figure.weight))
     text.truncate(room, overflow="ellipsis")
     return text
 
 
-def _chances(digest: Digest, about: str) -> list[tuple[float, tuple[str, str]]]:
-    chances = dict(zip(digest.totals, digest.exactly, strict=True))
-    if digest.is_truth:
-        return [(1.0, (digest.field or "chance", chance_text(chances.get(1, 0), digest.samples)))]
-    likeliest = sorted(sorted(chances, key=lambda total: -chances[total])[:_MOST_TOLD])
-    return [
-        (
-            chances[total],
-            (printable(digest.words[total]) or "blank", about + _rounded(chances[total])),
-        )
-        for total in likeliest
-    ]
-
-
-def _rounded(chance: float) -> str:
-    return "<1%" if chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
-
-
-def _told(items: list[tuple[str, str]]) -> Text:
+def _told(figures: list[Figure]) -> Text:
     return Text("  ").join(
         Text.assemble((f"{name} ", palette.MUTED), (figure, f"bold {palette.IVORY}"))
-        for name, figure in items
+        for name, figure, _ in figures
     )
