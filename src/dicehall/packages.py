@@ -8,6 +8,7 @@ _PACKAGES = {
     "flint": "python-flint",
     "PIL": "pillow",
     **{name: name for name in ("numpy", "platformdirs", "rich", "textual")},
+    **{name: name for name in ("aiohttp", "ifaddr", "segno")},
 }
 
 
