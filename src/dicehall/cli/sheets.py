@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def add_name_flags(parser: argparse.ArgumentParser) -> None:
     add, about = parser.add_argument, "give a name a value, such as dex=3"
     add("--set", action="append", default=[], type=setting, metavar="NAME=VALUE", help=about)
-    add("--sheet", action="append", default=[], metavar="FILE", help="take names from a .dice file")
+    about = "take names from a .dice file, a file of tables or a folder"
+    add("--sheet", action="append", default=[], metavar="FILE", help=about)
 
 
 def setting(text: str) -> tuple[str, str]:
@@ -33,9 +34,9 @@ def scope_from(options: argparse.Namespace) -> Callable[[], Scope]:
 
     @cache
     def scope() -> Scope:
-        from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet
+        from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet, file_sheets
 
-        sheets = map(FileSheet, reversed(options.sheet))
+        sheets = file_sheets(options.sheet)
         own = FileSheet(own_rules_path(), is_optional=True)
         return Scope((ValueSheet(tuple(options.set), "--set"), *sheets, own))
 

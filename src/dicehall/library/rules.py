@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dicehall.dice import DiceError
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.syntax.rule_files import read_source, source_of
-from dicehall.dice.syntax.sheets import Scope, Sheet, TextSheet, ValueSheet
+from dicehall.dice.syntax.sheets import Scope, Sheet, TextSheet, ValueSheet, file_sheets
 from dicehall.library.expression import node_of
 
 _MOST_LEVELS = 10
@@ -24,16 +24,16 @@ class Rules:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Rules:
-        """Read a `.dice` file, however an editor saved it."""
+        """Read a `.dice` file, a file of random tables, or a folder of them."""
         if not isinstance(path, str | bytes | os.PathLike):
             raise DiceError(f"Rules.load takes a path, not {type(path).__name__}")
         rules = cls.__new__(cls)
-        rules._hold(TextSheet(read_source(os.fsdecode(path))))
+        rules._hold(*[TextSheet(read_source(f.path)) for f in file_sheets([os.fsdecode(path)])])
         return rules
 
-    def _hold(self, sheet: TextSheet) -> None:
-        self._sheet = sheet
-        self._names = list(sheet.entries())
+    def _hold(self, *sheets: TextSheet) -> None:
+        self._sheets = sheets
+        self._names = list(dict.fromkeys(name for sheet in sheets for name in sheet.entries()))
 
     def __repr__(self) -> str:
         return f"<Rules: {', '.join(self._names) or 'none'}>"
@@ -48,7 +48,7 @@ def scope_of(rules: Rules | None, values: Mapping[str, object] | None) -> Scope:
     if rules is not None:
         if not isinstance(rules, Rules):
             raise DiceError("rules takes Rules(text) or Rules.load(path)")
-        sheets.append(rules._sheet)
+        sheets += rules._sheets
     return Scope(tuple(sheets))
 
 

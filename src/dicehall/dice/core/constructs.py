@@ -356,6 +356,13 @@ class RollRef(Construct):
         return True
 
 
+def dotted_name(node: Node) -> str:
+    """`mira.bow` for names with dots between them, which read as fields; else ''."""
+    if isinstance(node, Field):
+        return (head := dotted_name(node.operands[0])) and f"{head}.{node.name}"
+    return node.name if isinstance(node, Identifier) and not node.called else ""
+
+
 def body_text(node: Node, write: Write) -> str:
     """At the end of a roll, a bare comparison would be a stake."""
     return write(node, bare=not isinstance(node, Compare))

@@ -35,6 +35,7 @@ from dicehall.dice.core.constructs import (
     Staked,
     ValueRef,
     Words,
+    dotted_name,
 )
 from dicehall.dice.core.conversions import PoolAsWords, TermAsPool, as_number, as_words, settled
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, function_help
@@ -62,6 +63,8 @@ class Namespace(Protocol):
         """A definition, its file, and the scope for the names in it."""
 
     def names(self) -> Iterable[str]: ...
+
+    def hint(self, name: str) -> str: ...
 
 
 class _Slot(NamedTuple):
@@ -263,7 +266,14 @@ class Resolver:
         return checked
 
     def _field(self, node: Field, place: _Place) -> Checked:
+        """`mira.hp` is a field if `mira` gives one of that name, and otherwise a name."""
+        name = dotted_name(node)
+        if name and not _starts_with_value(name, place):
+            return self._name(Identifier((), name), place)
         whole, kind = self._visit(node.operands[0], place)
+        has_field = isinstance(kind, tuple) and node.name in dict(kind)
+        if name and not has_field and _find(name, place):
+            return self._name(Identifier((), name), place)
         if kind is PENDING:
             return node.over([whole]), PENDING
         if not isinstance(kind, tuple):
@@ -328,6 +338,8 @@ class Resolver:
         if found is not None:
             return self._call(node, place, found.definition, found.place)
         if outer := place.scope.find(node.name):
+            if (place.scope, "") not in self.hints and (hint := place.scope.hint(node.name)):
+                self.hints[place.scope, ""] = hint
             return self._call(node, place, outer[0], _Place(outer[2], outer[1]))
         if built_in:
             raise DiceError(f"{node.name} needs its arguments, as in {built_in.usage}")
@@ -353,6 +365,8 @@ class Resolver:
             if error.position is not None or error.message.startswith(("in ", "too ")):
                 raise
             raise DiceError(f"in {definition.name}, {error.message}") from None
+        if "." in node.name:
+            function.name = node.name
         places = tuple(sorted(arguments).index(index) for index in arguments)
         names = tuple(parameters[index].name for index in arguments)
         return Invoke(tuple(n for n, _ in arguments.values()), function, places, names), kind
@@ -390,6 +404,21 @@ class Resolver:
 
 # For a tree that came from another text, so that no caret points into the wrong one.
 _ELSEWHERE = Source("", built_in=True)
+
+
+def _find(name: str, place: _Place) -> _Slot | Definition | None:
+    if (found := place.local.get(name)) is not None:
+        return found if isinstance(found, _Slot) else found.definition
+    return outer[0] if (outer := place.scope.find(name)) else None
+
+
+def _starts_with_value(name: str, place: _Place) -> bool:
+    """Whether what stands before one of its dots should be read as a roll that may have fields."""
+    heads = (name[:end] for end, char in enumerate(name) if char == ".")
+    head = next(filter(None, (_find(head, place) for head in heads)), None)
+    if isinstance(head, Definition) and any(p.default is None for p in head.parameters):
+        return not _find(name, place)
+    return head is not None
 
 
 def _deferred(roll: Node) -> Node:

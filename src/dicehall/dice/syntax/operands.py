@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from dicehall.dice.core.constructs import Condition, Field, Identifier, Labelled, Operation
+from dicehall.dice.core.constructs import (
+    Condition,
+    Field,
+    Identifier,
+    Labelled,
+    Operation,
+    dotted_name,
+)
 from dicehall.dice.core.nodes import ONE, Call, Dice, Negate, Node, Number, is_constant, walk
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import build, hints, methods, python_syntax
@@ -162,7 +169,7 @@ class OperandReader(ArithmeticReader):
         return node
 
     def _member(self, node: Node) -> Node | None:
-        """The field or the method call that the dot at the cursor begins, if it begins one."""
+        """The field, method or sheet's function that the dot at the cursor begins, if any."""
         scanner = self.scanner
         if scanner.sees(*WHOLE_ROLL_METHODS):
             return None
@@ -175,6 +182,11 @@ class OperandReader(ArithmeticReader):
         if is_field and not is_call and not isinstance(node, Dice | Number):
             scanner.position = self._name_end = end
             return placed(start, Field((node,), folded(word)))
+        if is_field and (owner := dotted_name(node)):
+            name = f"{owner}.{folded(word)}"
+            if word not in methods.METHODS or self._is_function(name):
+                scanner.position = end
+                return self.rule_operand(self._call(name, node.at), node.at)
         if not word[:1].isalpha():
             return None
         scanner.position = start
@@ -213,7 +225,7 @@ class OperandReader(ArithmeticReader):
         elif construct := self.construct(word):
             return self.rule_operand(construct, start)
         elif first == "@" or not name_fault(word):
-            node = self.rule_operand(self._name(start), start)
+            node = self.rule_operand(self._call(self.name(), start), start)
         else:
             raise self.refusal()
         is_quantity = scanner.chars[scanner.position] in ("d", "w") and self.starts_faces()
@@ -262,9 +274,10 @@ class OperandReader(ArithmeticReader):
 
     def sees_built_in(self, name: str) -> bool:
         """Whether `name`, at the cursor, is called, and no function of the user's hides it."""
-        if self.scanner.after(len(name)) != "(" or name in self.functions:
-            return False
-        return not (self._is_defined and self._is_defined(name))
+        return self.scanner.after(len(name)) == "(" and not self._is_function(name)
+
+    def _is_function(self, name: str) -> bool:
+        return name in self.functions or bool(self._is_defined and self._is_defined(name))
 
     def _arithmetic_function(self, name: str) -> Node:
         scanner = self.scanner
@@ -303,10 +316,9 @@ class OperandReader(ArithmeticReader):
         scanner.position = start
         return ""
 
-    def _name(self, start: int) -> Node:
+    def _call(self, name: str, start: int) -> Node:
         """A name or a call. Whether it is built in is for the resolver to say."""
         scanner, self.in_rule = self.scanner, True
-        name = self.name()
         if not self.operator("("):
             return Identifier((), name)
         opened, keywords, arguments = scanner.position - 1, [], []

@@ -48,7 +48,7 @@ def read_source(path: str) -> Source:
         reason = getattr(error, "strerror", None) or error
         raise DiceError(f"cannot read {path}: {reason}", file=path) from None
     if len(data) > MOST_BYTES:
-        raise DiceError(f"{path} is too large: the limit is 1 MB", file=path)
+        raise DiceError(f"cannot read {path}: it is past the limit of 1 MB", file=path)
     if is_document(data[:4]):
         raise DiceError(f"{path} is a document; save it as plain text", file=path)
     return source_of(decoded(data), printable(path))

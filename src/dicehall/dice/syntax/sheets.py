@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -12,14 +14,24 @@ from dicehall.dice.core.value import Value
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.printer import notation
 from dicehall.dice.syntax.rule_files import Entry, read_entries, read_source, read_value
-from dicehall.dice.syntax.words import folded, name_fault
+from dicehall.dice.syntax.words import as_name, folded, name_fault
 from dicehall.dice.text import printable
 
 _GAMES = Path(__file__).parent.with_name("games")
+_SUFFIXES = (".dice",)
+_MOST_FILES = 500
 
 
 class Sheet(Value):
     """Some definitions. They are read when a name is first looked for."""
+
+    # Whether its names come before a sheet's own, within `mira.athletics`.
+    overrides = False
+
+    @property
+    def name(self) -> str:
+        """The `mira` of `mira.athletics`; empty if it is no file."""
+        return ""
 
     def entries(self) -> dict[str, Entry]:
         raise NotImplementedError
@@ -27,6 +39,10 @@ class Sheet(Value):
 
 class TextSheet(Sheet):
     source: Source
+
+    @cached_property
+    def name(self) -> str:
+        return "" if self.source.built_in else as_name(Path(self.source.file).stem)
 
     def entries(self) -> dict[str, Entry]:
         return self._entries
@@ -43,6 +59,10 @@ class FileSheet(Sheet):
     is_optional: bool = False
     stamp: object = None
 
+    @cached_property
+    def name(self) -> str:
+        return as_name(Path(self.path).stem)
+
     def entries(self) -> dict[str, Entry]:
         return self._entries
 
@@ -53,11 +73,35 @@ class FileSheet(Sheet):
         return read_entries(read_source(self.path))
 
 
+def file_sheets(paths: Iterable[str]) -> tuple[FileSheet, ...]:
+    """The last comes first, as a scope takes them. A folder stands for every sheet in it."""
+    return tuple(FileSheet(file) for path in paths for file in _files_at(path))[::-1]
+
+
+def _files_at(path: str) -> list[str]:
+    if not os.path.isdir(folder := os.path.expanduser(path)):  # noqa: PTH111, PTH112
+        return [path]
+    files: list[str] = []
+    for looked_at, (parent, folders, names) in enumerate(os.walk(folder)):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found = [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
+        files += [
+            str(file) for file in found if file.suffix.lower() in _SUFFIXES and file.is_file()
+        ]
+        if max(looked_at, len(files)) > _MOST_FILES:
+            raise DiceError(f"{path} holds too much: the limit is {_MOST_FILES} sheets", file=path)
+    if not files:
+        kinds = ", ".join(_SUFFIXES)
+        raise DiceError(f"cannot read {path}: this folder has no sheet ({kinds})", file=path)
+    return files
+
+
 class ValueSheet(Sheet):
     """Names given one by one, each with a tree or the text of its roll."""
 
     values: tuple[tuple[str, Node | str], ...]
     origin: str
+    overrides: bool = True
 
     def entries(self) -> dict[str, Entry]:
         return self._entries
@@ -79,31 +123,75 @@ class ValueSheet(Sheet):
 
 
 class Scope(Value):
-    """The first sheet that has a name wins, and the built-in games come last."""
+    """The first sheet that has a name wins, and the built-in games come last.
+
+    Within `mira.athletics` the `home` is "mira", and only the overriding sheets come before hers.
+    """
 
     sheets: tuple[Sheet, ...] = ()
+    home: str = ""
 
     def find(self, name: str) -> tuple[Definition, Source | None, Scope] | None:
-        for sheet in self.sheets:
-            if entry := sheet.entries().get(name):
-                return entry.definition, entry.source, self
+        for sheet, entry in self._matches(name):
+            scope = self if entry.name == name else self.but(home=sheet.name)
+            entry = self._override(sheet, entry.name) or entry
+            return entry.definition, entry.source, scope
         if name not in _game_names():
             return None
         # A game sees its own helpers, and no user's name can change it.
         sheet = _game(name)
         return sheet.entries()[name].definition, sheet.source, Scope((sheet,))
 
+    def _matches(self, name: str) -> Iterator[tuple[Sheet, Entry]]:
+        owner, _, own_name = name.partition(".")
+        sheets: Sequence[Sheet] = self.sheets
+        if self.home:
+            sheets = sorted(sheets, key=lambda each: (not each.overrides, each.name != self.home))
+        for sheet in sheets:
+            entry = sheet.entries().get(own_name) if own_name and sheet.name == owner else None
+            if entry := sheet.entries().get(name) or entry:
+                yield sheet, entry
+
+    def _override(self, sheet: Sheet, name: str) -> Entry | None:
+        """A value for `mira.hp` replaces her `hp`, by whichever name that is reached."""
+        values = [each for each in self.sheets if sheet.name and isinstance(each, ValueSheet)]
+        return next(filter(None, (v.entries().get(f"{sheet.name}.{name}") for v in values)), None)
+
+    def hint(self, name: str) -> str:
+        """A note if only the order of the sheets decides whose name this is."""
+        owners: list[str] = []
+        # A fault in a later sheet does not stop a roll that has no need of it.
+        with suppress(DiceError):
+            for sheet, _ in () if "." in name else self._matches(name):
+                if sheet.name in ("", self.home) or getattr(sheet, "is_optional", False):
+                    break
+                owners += [sheet.name] * (sheet.name not in owners)
+        if len(owners) < 2:
+            return ""
+        others = ", ".join(f"{owner}.{name}" for owner in owners[1:4])
+        return f"{name} is {owners[0]}.{name}, from the last sheet that has it; see also {others}"
+
     def names(self) -> list[str]:
-        return [*(name for sheet in self.sheets for name in sheet.entries()), *_game_names()]
+        bare = [name for sheet in self.sheets for name in sheet.entries()]
+        return [*bare, *self.qualified_entries(), *_game_names()]
 
     def entries(self) -> dict[str, Entry]:
-        """Every name in reach."""
+        """Every name in reach without its sheet's."""
         found: dict[str, Entry] = {}
         for sheet in self.sheets:
             found |= {name: entry for name, entry in sheet.entries().items() if name not in found}
         for name in _game_names():
             sheet = _game(name)
             found.setdefault(name, sheet.entries()[name]._replace(text=sheet.source.text.strip()))
+        return found
+
+    def qualified_entries(self) -> dict[str, Entry]:
+        """Each name of each file, as `mira.athletics`."""
+        found: dict[str, Entry] = {}
+        for sheet in self.sheets:
+            for name, entry in sheet.entries().items() if sheet.name else ():
+                definition = entry.definition.but(name=f"{sheet.name}.{name}")
+                found.setdefault(definition.name, entry._replace(definition=definition))
         return found
 
 

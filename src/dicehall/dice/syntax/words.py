@@ -52,6 +52,14 @@ def name_fault(name: str) -> str:
     return f"{name} is built in, so it cannot be a name" if name in _LIBRARY_NAMES else ""
 
 
+def as_name(title: str) -> str:
+    """A heading or a file's name as a name: `Mira's Bow` is `miras_bow`. Empty if it has none."""
+    title = folded(title).replace("'", "").replace("’", "")
+    words = "".join([char if f"a{char}".isidentifier() else " " for char in title]).split()
+    name = "_".join(words)
+    return f"_{name}" if name and name_fault(name) else name
+
+
 def read_words(scanner: Scanner, operand: Callable[[], Node]) -> Words:
     """From the opening quote on. A brace or a quote that is doubled stands for itself."""
     start, quote = scanner.position, scanner.take('"', "'")
