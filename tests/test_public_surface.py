@@ -34,9 +34,9 @@ count(*faces, failures=()); dh(drop=1); dl(drop=1); double_dice(); explode(*face
 highest(*others); kh(keep=None); kl(keep=None); label(text); lowest(*others); max; mean; min;
 penetrate(*faces); pool(*, rng=None); reroll(*faces, once=False); roll(*, rng=None); stdev;
 times(quantity); under(target); vs(target); wild; with_advantage(n=1)"""
-DISTRIBUTION = """at_least(total); at_most(total); chance; exact; expression; fields;
+DISTRIBUTION = """at_least(total); at_most(total); chance; condition; exact; expression; fields;
 interval(probability); items(); max; mean; mean_interval; median; min; p(total); quantile(share);
-rolls; samples; stdev"""
+rolls; samples; stdev; tail"""
 ROLL = """by_label; capped; comment; expression; from_json(text); goal; hints; margin;
 markdown(limit=2000); modifier; natural; result; rolls; success; target; terms; to_json(); total;
 verdict"""

@@ -1,7 +1,6 @@
 import json
 import random
 import statistics
-import time
 from collections import Counter, defaultdict
 from fractions import Fraction
 from pathlib import Path
@@ -244,18 +243,26 @@ def test_endless_recursion_is_sampled_and_says_so(monkeypatch):
 
 def test_the_clock_ends_work_that_its_estimate_let_through(monkeypatch):
     ticks = iter(range(10**9))
-    # Each look at the clock takes a twentieth of a second.
-    monkeypatch.setattr(
-        "dicehall.chance.budget.monotonic", lambda: time.monotonic() + next(ticks) / 20
-    )
+    # Each look at a clock takes a fifth of a second.
+    for clock in ("monotonic", "thread_time"):
+        monkeypatch.setattr(f"dicehall.chance.budget.{clock}", lambda: next(ticks) / 5)
     monkeypatch.setattr("dicehall.chance.sampling.WORK", 100_000)
     found = answers.answer(parse_text("20d6dh3dl3"))[0][1]
     assert found.samples and next(ticks) < 200
 
 
+def test_a_busy_machine_gives_the_same_answers(monkeypatch):
+    texts = ("20d6dh3dl3", "risk(6, 5).armies", "2d3~only{>1}ro{l1}")
+    idle = [dict(odds(text).items()) for text in texts]
+    ticks = iter(range(10**9))
+    for module in ("budget", "answers"):
+        monkeypatch.setattr(f"dicehall.chance.{module}.monotonic", lambda: next(ticks) * 60)
+    assert [dict(odds(text).items()) for text in texts] == idle
+
+
 def test_compared_rolls_share_their_time(monkeypatch):
     shares = []
-    monkeypatch.setattr(answers, "_exact", lambda parsed, seconds, _: shares.append(seconds))
+    monkeypatch.setattr(answers, "_exact", lambda _, seconds, __: (shares.append(seconds), 0))
     monkeypatch.setattr(answers, "_sampled", lambda parsed, until: [])
     answers.answers([parse_text("d6")] * 5)
     assert sum(shares[:5]) < 2 and shares[5] <= 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -27,17 +28,21 @@ def answers(
     rolls: Sequence[Parsed], seconds: float = MAX_SECONDS, cache: OddsCache | None = None
 ) -> list[Answer]:
     """The odds of several rolls in one time limit. Quick ones go first, to leave more time."""
-    deadline = monotonic() + seconds
+    left = seconds
     found: list[Answer | None] = [None] * len(rolls)
     if len(rolls) > 1:
-        found = [_exact(parsed, seconds / 8 / len(rolls), cache) for parsed in rolls]
+        for place, parsed in enumerate(rolls):
+            found[place], spent = _exact(parsed, seconds / 8 / len(rolls), cache)
+            left -= spent
     finished = []
     for place, (parsed, known) in enumerate(zip(rolls, found, strict=True)):
         if known is None:
-            share = (deadline - monotonic() if place else seconds) / found[place:].count(None)
+            share = left / found[place:].count(None)
             # A little is left over for showing the answer.
             until = monotonic() + share * 0.94
-            known = _exact(parsed, share, cache) or _sampled(parsed, until)
+            known, spent = _exact(parsed, share, cache)
+            left -= spent if known else share
+            known = known or _sampled(parsed, max(until, monotonic() + share * _SAMPLING_SHARE / 2))
         finished.append(known)
     return finished
 
@@ -57,12 +62,12 @@ def exact_answer(parsed: Parsed, cache: OddsCache | None = None) -> Answer:
     return rule_answer(parsed, parsed.rule, cache)
 
 
-def _exact(parsed: Parsed, seconds: float, cache: OddsCache | None) -> Answer | None:
-    try:
-        with budget(seconds, 1 - _SAMPLING_SHARE):
-            return exact_answer(parsed, cache)
-    except TooCostlyError:
-        return None
+def _exact(parsed: Parsed, seconds: float, cache: OddsCache | None) -> tuple[Answer | None, float]:
+    """The answer if it is within reach, and the work that was spent on it."""
+    found = None
+    with budget(seconds, 1 - _SAMPLING_SHARE) as allowed, suppress(TooCostlyError):
+        found = exact_answer(parsed, cache)
+    return found, seconds * (1 - _SAMPLING_SHARE) - allowed.left
 
 
 def _sampled(parsed: Parsed, deadline: float) -> Answer:

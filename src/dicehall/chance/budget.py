@@ -1,60 +1,88 @@
-"""The time that an exact answer may take. Estimates refuse early; the clock has the last word."""
+"""The work that an exact answer may take.
+
+Work is counted, in seconds of a modest core, and not timed, so a busy machine gives the same answer
+as an idle one. The processor's clock only stops work whose count proves far too low.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from math import inf
-from time import monotonic
-from typing import TypeVar
+from time import monotonic, thread_time
+from typing import Self, TypeVar
 
 MAX_SECONDS = 10.0
 MAX_BYTES = 1e9
-# A pace is judged over at least this long, and this many items.
+# How many times its allowance some work may really take.
+_OVERRUN = 2.5
+# A pace is judged over at least this much work, and this many items.
 _STRETCH_SECONDS, _STRETCH_ITEMS = 0.4, 4
+# The least that lies between two checks.
+_TICK = 1e-6
 
 _Item = TypeVar("_Item")
 
-# The most that an estimate may come to, and the moment at which the work must end.
-_current = ContextVar("budget", default=(MAX_SECONDS, inf))
-
 
 class TooCostlyError(Exception):
-    """The exact answer would pass the limits on time or memory."""
+    """The exact answer would pass the limits on work or memory."""
 
 
 class budget:
-    """Allows work that is estimated at `seconds`, and ends it once `share` of them have passed."""
+    """Allows a plan that is estimated at `seconds`, and `share` of that in counted work.
+
+    It may be entered again, to go on with what is `left`.
+    """
 
     def __init__(self, seconds: float, share: float = 1) -> None:
-        self._limits = seconds, monotonic() + seconds * share
+        self.most = seconds
+        self.left = seconds * share
 
-    def __enter__(self) -> None:
-        self._token = _current.set(self._limits)
+    def __enter__(self) -> Self:
+        grace = max(1, _OVERRUN * self.left)
+        # The wall clock is the cheaper to read, and is never behind the processor's.
+        self._wall, self._processor = monotonic() + grace, thread_time() + grace
+        self._token = _current.set(self)
+        return self
 
     def __exit__(self, *error: object) -> None:
         _current.reset(self._token)
 
 
-def afford(seconds: float = 0) -> None:
-    """Raises TooCostlyError if the time is up, or if work of this length is out of the question."""
-    most, deadline = _current.get()
-    if seconds > most or monotonic() > deadline:
+_UNCOUNTED = budget(MAX_SECONDS, inf)
+_UNCOUNTED._wall = inf
+_current = ContextVar("budget", default=_UNCOUNTED)
+
+
+def spend(seconds: float) -> None:
+    """Counts work that is about to be done. Raises TooCostlyError if there is no room for it."""
+    current = _current.get()
+    if seconds > current.left or (
+        monotonic() > current._wall and thread_time() > current._processor
+    ):
         raise TooCostlyError
+    current.left -= seconds
 
 
-def paced(items: Iterable[_Item], size: int) -> Iterator[_Item]:
-    """Yields `items`, raising TooCostlyError once their pace shows that time will run out.
+def afford(seconds: float = 0) -> None:
+    """Raises TooCostlyError if the budget is spent, or work of this size is out of the question."""
+    if seconds > _current.get().most:
+        raise TooCostlyError
+    spend(_TICK)
+
+
+def paced(items: Iterable[_Item], size: int, each: float = _TICK) -> Iterator[_Item]:
+    """Yields `items`, raising TooCostlyError once their pace shows that the budget will run out.
 
     That leaves the time to a larger sample. The first stretch is not judged, since it fills caches.
     """
-    deadline, since, done_then = _current.get()[1], monotonic(), 0
+    spend(size * each)
+    current = _current.get()
+    left_then, done_then = current.left, 0
     for done, item in enumerate(items):
-        now = monotonic()
-        if now > deadline:
-            raise TooCostlyError
-        if now - since > _STRETCH_SECONDS and done - done_then >= _STRETCH_ITEMS:
-            if done_then and (now - since) / (done - done_then) * (size - done) > 2 * (
-                deadline - now
-            ):
+        if not done & 0xFF:
+            spend(0)
+        if left_then - current.left > _STRETCH_SECONDS and done - done_then >= _STRETCH_ITEMS:
+            pace = (left_then - current.left) / (done - done_then)
+            if done_then and pace * (size - done) > 2 * current.left:
                 raise TooCostlyError
-            since, done_then = now, done
+            left_then, done_then = current.left, done
         yield item

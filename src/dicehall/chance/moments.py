@@ -3,7 +3,6 @@
 from fractions import Fraction
 from functools import cache
 
-from dicehall.chance.budget import afford
 from dicehall.chance.exact import plan_exact
 from dicehall.chance.odds import Moments
 from dicehall.dice.core.nodes import ONE, Dice, Negate, Node, Number, Product, Sum
@@ -12,11 +11,9 @@ from dicehall.dice.syntax.build import dice_are_independent
 
 def moments_of(tree: Node) -> Moments:
     """Of a plain tree. Raises TooCostlyError if it needs a distribution that is out of reach."""
-    seconds = 0.0
 
     @cache
     def moments(node: Node) -> Moments:
-        nonlocal seconds
         match node:
             case Number():
                 return Moments(Fraction(node.value), Fraction(0))
@@ -35,8 +32,6 @@ def moments_of(tree: Node) -> Moments:
                 count, die = moments(node.quantity), moments(node.but(quantity=ONE))
                 variance = count.mean * die.variance + count.variance * die.mean**2
                 return Moments(count.mean * die.mean, variance)
-        plan = plan_exact(node)
-        afford(seconds := seconds + plan.seconds)
-        return Moments.of(plan.run())
+        return Moments.of(plan_exact(node).counted())
 
     return moments(tree)

@@ -41,6 +41,8 @@ class Odds(Value):
     """With `words`, the totals of `weights` are indices into them.
 
     Only a sample has `sampled_within`: the range of the roll if known, and else of the sample.
+    Results without end are listed only so far: `unlisted` has the weights under and over the list,
+    and `whole_moments` the moments of it all. `condition` is the chance that a `given` held.
     """
 
     weights: Weights
@@ -48,6 +50,17 @@ class Odds(Value):
     sampled_within: Range | None = None
     words: tuple[str, ...] = ()
     is_truth: bool = False
+    unlisted: tuple[int, int] = (0, 0)
+    whole_moments: Moments | None = None
+    condition: Fraction | None = None
+
+    @property
+    def whole(self) -> int:
+        return self.below[-1] + self.unlisted[1]
+
+    @property
+    def tail(self) -> Fraction:
+        return Fraction(sum(self.unlisted), self.whole)
 
     @property
     def samples(self) -> int | None:
@@ -61,13 +74,13 @@ class Odds(Value):
 
     @cached
     def moments(self) -> Moments:
-
-        return Moments.of(self.weights)
+        return self.whole_moments or Moments.of(self.weights)
 
     @cached
     def _items(self) -> tuple[list[int], list[int]]:
         items = self.weights.items()
-        return [total for total, _ in items], [0, *accumulate([weight for _, weight in items])]
+        below = accumulate([weight for _, weight in items], initial=self.unlisted[0])
+        return [total for total, _ in items], list(below)
 
     @property
     def totals(self) -> list[int]:
@@ -75,7 +88,7 @@ class Odds(Value):
 
     @property
     def below(self) -> list[int]:
-        """The weight of all totals before each one, and lastly the whole weight."""
+        """The weight of all totals before each one, and lastly of all up to the last one."""
         return self._items[1]
 
     @property
@@ -88,14 +101,14 @@ class Odds(Value):
         )
 
     def between(self, low: int | None, high: int | None) -> Fraction:
-        start = 0 if low is None else bisect_left(self.totals, low)
-        stop = len(self.totals) if high is None else bisect_right(self.totals, high)
-        return Fraction(self.below[stop] - self.below[start], self.below[-1])
+        start = 0 if low is None else self.below[bisect_left(self.totals, low)]
+        stop = self.whole if high is None else self.below[bisect_right(self.totals, high)]
+        return Fraction(stop - start, self.whole)
 
     def quantile(self, share: Fraction) -> int:
         totals, below = self._items
-        wanted = -(-share.numerator * below[-1] // share.denominator)
-        return totals[max(1, bisect_left(below, wanted)) - 1]
+        wanted = -(-share.numerator * self.whole // share.denominator)
+        return totals[min(len(totals), max(1, bisect_left(below, wanted))) - 1]
 
     def weighted(self) -> Iterator[tuple[int, int]]:
         below = self.below
@@ -103,7 +116,7 @@ class Odds(Value):
 
     def __reduce__(self) -> tuple[object, ...]:
         # Turning a large polynomial into lists, or back, would hold up whoever receives it.
-        names = ("stake", "sampled_within", "words", "is_truth", "moments", "_items")
+        names = [name for name in (*self.__match_args__, "moments", "_items") if name != "weights"]
         return _Listed, (), {name: getattr(self, name) for name in names}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from math import gcd, log2
 from typing import NamedTuple
 
-from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford
+from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, spend
 from dicehall.chance.weights import SLOTS_PER_TOTAL, Weights, multisets
 
 MAX_TOTALS = 2_000_000
@@ -112,6 +112,11 @@ class Plan:
         plan = cls(shape, shape.listing_seconds, lambda: Weights.of(weights))
         plan.listed = weights
         return plan
+
+    def counted(self) -> Weights:
+        """Runs a plan that is a part of some larger work, whose size is not known beforehand."""
+        spend(self.seconds)
+        return self.run()
 
     def taking(self, more_seconds: float) -> Plan:
         """Adds to the estimate in place, so it is only for a plan that nothing else holds yet."""

@@ -12,10 +12,12 @@ from dicehall.charts.report import (
     USUAL_ROWS,
     cell,
     chance_text,
+    condition_note,
     figures,
     row_heading,
     sampling_note,
     stake_line,
+    tail_note,
 )
 from dicehall.charts.rows import fit_rows
 from dicehall.dice.text import printable
@@ -71,7 +73,9 @@ def _compared(digests: dict[int, Digest], width: int, most_rows: int) -> list[Li
         about = [
             *paragraph(printable(digest.expression), width - 3, "title"),
             *paragraph(sampling_note(digest), width - 3, "miss"),
+            *paragraph(condition_note(digest), width - 3, "muted"),
             *flow(figures(digest), width - 3),
+            *paragraph(tail_note(digest), width - 3, "muted"),
             *paragraph(stake_line(digest), width - 3, "hit"),
         ]
         for place, line in enumerate(about):

@@ -61,6 +61,10 @@ class Digest(NamedTuple):
     is_truth: bool = False
     # For a stake whose target is rolled too: its goal, and the chance of making it.
     rolled_stake: tuple[str, float] | None = None
+    # The chance of all that is not listed, where results have no end.
+    tail: float = 0.0
+    # The chance that the roll's `given` holds at a throw.
+    condition: float | None = None
 
     @property
     def outcomes(self) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ def digests_of(answer: Answer) -> list[list[Digest]]:
 
 def digest_of(expression: str, odds: Odds, field: str = "") -> Digest:
     below, (mean, variance), (low, high) = odds.below, odds.moments, odds.ends
-    whole, rolled = below[-1], odds.stake if isinstance(odds.stake, RolledStake) else None
+    whole, rolled = odds.whole, odds.stake if isinstance(odds.stake, RolledStake) else None
 
     def shares(weights: Iterable[int]) -> array[float]:
         return array("d", (share(weight, whole) for weight in weights))
@@ -48,4 +48,6 @@ def digest_of(expression: str, odds: Odds, field: str = "") -> Digest:
         words=odds.words,
         is_truth=odds.is_truth,
         rolled_stake=(rolled.goal, share(*rolled.chance.as_integer_ratio())) if rolled else None,
+        tail=share(sum(odds.unlisted), whole),
+        condition=None if odds.condition is None else share(*odds.condition.as_integer_ratio()),
     )

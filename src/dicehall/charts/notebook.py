@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from html import escape
 
 from dicehall.charts.digest import Digest
-from dicehall.charts.report import cell, figures, role, sampling_note, stake_line
+from dicehall.charts.report import (
+    cell,
+    condition_note,
+    figures,
+    role,
+    sampling_note,
+    stake_line,
+    tail_note,
+)
 from dicehall.charts.rows import fit_rows
 from dicehall.dice.text import printable
 
@@ -40,7 +48,8 @@ def _field(digest: Digest) -> str:
         rectangle = f'<rect height="12" width="{width:.1f}" fill="{colour}"/>'
         bar = f'<svg width="{_BAR_PIXELS}" height="12">{rectangle}</svg>'
         body.append(_table_row("td", [*map(escape, texts), bar]))
-    about = [sampling_note(digest), ", ".join(figures(digest)), stake_line(digest), note]
+    about = [sampling_note(digest), condition_note(digest), ", ".join(figures(digest))]
+    about += [stake_line(digest), note, tail_note(digest)]
     return (
         (f"<br><b>{escape(digest.field)}</b>" if digest.field else "")
         + "".join(f"<br>{escape(line)}" for line in about if line)

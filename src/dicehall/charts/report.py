@@ -18,12 +18,14 @@ def report(fields: Sequence[Digest], width: int = 80, rows: int = USUAL_ROWS) ->
     """Of one roll, from the Digest of each of its fields."""
     lines = paragraph(printable(fields[0].expression), width, "title")
     lines += paragraph(sampling_note(fields[0]), width, "miss")
+    lines += paragraph(condition_note(fields[0]), width, "muted")
     for digest in fields:
         if digest.field:
             lines += [[], *paragraph(printable(digest.field), width, "title")]
         lines += flow(figures(digest), width)
         lines += paragraph(stake_line(digest), width, "hit")
         lines += chart(digest, width, rows if digest.outcomes or len(fields) == 1 else USUAL_ROWS)
+        lines += paragraph(tail_note(digest), width, "muted")
     return lines
 
 
@@ -42,6 +44,24 @@ def sampling_note(digest: Digest) -> str:
     if digest.samples is None:
         return ""
     return f"Sampled from {digest.samples:,} rolls, not exact. Intervals are 95%."
+
+
+def condition_note(digest: Digest) -> str:
+    if (chance := digest.condition) is None:
+        return ""
+    return f"the condition holds in {percent(chance)} of throws{_one_in(chance)}"
+
+
+def tail_note(digest: Digest) -> str:
+    if not digest.tail:
+        return ""
+    return f"the results have no end: a tail of {digest.tail:.1e} is not listed"
+
+
+def _one_in(chance: float) -> str:
+    if not 1e-300 < chance < 0.01:
+        return ""
+    return f" (1 in {1 / chance:,.0f})" if chance > 1e-12 else f" (1 in {1 / chance:.3g})"
 
 
 def figures(digest: Digest) -> list[str]:
@@ -75,9 +95,7 @@ def stake_line(digest: Digest) -> str:
     target = digest.stake.target if digest.stake else "the target"
     line = f"chance of {target} or {'more' if goal == 'over' else 'less'}: "
     line += chance_text(chance, digest.samples)
-    if digest.samples is None and 1e-300 < chance < 0.01:
-        line += f" (1 in {1 / chance:,.0f})" if chance > 1e-12 else f" (1 in {1 / chance:.3g})"
-    return line
+    return line + _one_in(chance) if digest.samples is None else line
 
 
 def chart(digest: Digest, width: int, most_rows: int, mark: int | None = None) -> list[Line]:

@@ -26,7 +26,8 @@ def write_json(rolls: Sequence[Sequence[Digest]], compared: bool = False, **adde
 
 
 def _heading(digest: Digest) -> dict[str, object]:
-    return {"expression": digest.expression, "exact": digest.samples is None}
+    heading = {"expression": digest.expression, "exact": digest.samples is None}
+    return heading if digest.condition is None else heading | {"condition": digest.condition}
 
 
 def _result(digest: Digest, rivals: list[Digest]) -> dict[str, object]:
@@ -36,6 +37,8 @@ def _result(digest: Digest, rivals: list[Digest]) -> dict[str, object]:
         fields = _figures(digest)
         if rivals:
             fields["against"] = [_duel(digest, rival) for rival in rivals]
+    if digest.tail:
+        fields["tail"] = digest.tail
     fields["distribution"] = [
         ({"result": digest.words[total]} if digest.words else {"total": total})
         | {"p": p}

@@ -29,6 +29,8 @@ def combined(
 ) -> Distribution:
     def exactly(roll: object) -> Distribution:
         found = odds(roll)
+        if found.exact and found.tail:
+            raise DiceError(f"{found.expression} has results without end, and combine() needs all")
         if found.exact:
             return found
         if isinstance(roll, Distribution):

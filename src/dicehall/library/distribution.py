@@ -43,6 +43,16 @@ class Distribution:
         return next(leaves(self._answer[0][1]))[1].samples
 
     @property
+    def tail(self) -> Fraction:
+        """The probability of all that `items` leaves out: 0, unless the results have no end."""
+        return self._odds.tail
+
+    @property
+    def condition(self) -> Fraction | None:
+        """The probability that the roll's `given` holds at a throw; None without one."""
+        return next(leaves(self._answer[0][1]))[1].condition
+
+    @property
     def fields(self) -> dict[str, Distribution]:
         """Empty for a roll without fields."""
         odds = self._answer[0][1]
@@ -130,7 +140,7 @@ class Distribution:
 
     def items(self) -> Iterator[tuple[Any, Fraction]]:
         """Each possible result with its probability: totals lowest first, words as written."""
-        whole = self._odds.below[-1]
+        whole = self._odds.whole
         return ((result, Fraction(weight, whole)) for result, weight in self._weighted())
 
     def __add__(self, other: Die | Distribution | int) -> Die:
@@ -208,6 +218,8 @@ class Distribution:
         odds = self._odds
         if not self.exact:
             raise DiceError(f"{self.expression} was sampled, so it cannot stand for a roll")
+        if odds.tail:
+            raise DiceError(f"{self.expression} has no end, so no die can stand for it")
         totals, weights = zip(*odds.weighted(), strict=True)
         common = gcd(*weights)
         weights = tuple(w // common for w in weights) if len(set(weights)) > 1 else ()

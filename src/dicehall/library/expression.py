@@ -299,7 +299,12 @@ class Die:
     def _exact_range(self) -> tuple[int, int]:
         if self._range is None:
             span = self._parsed.extent.range
-            self._range = span.ends if span and span.tight else _exactly(lambda: self._odds().ends)
+            if span and span.tight:
+                self._range = span.ends
+            elif (odds := _exactly(self._odds)).tail:
+                raise DiceError("the results have no end; odds() lists all but a tail of them")
+            else:
+                self._range = odds.ends
         return self._range
 
     def _odds(self) -> Odds:

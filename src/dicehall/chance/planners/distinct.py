@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import comb, lcm
 
-from dicehall.chance.budget import TooCostlyError, afford
+from dicehall.chance.budget import TooCostlyError, afford, spend
 from dicehall.chance.faces import FaceWeights, merged
 from dicehall.chance.plan import CALL, Plan, Shape
 from dicehall.chance.planners.recipe import Recipe
@@ -46,7 +46,7 @@ def distinct_sets(faces: FaceWeights, dice: int) -> dict[tuple[int, ...], int]:
     for _ in range(dice):
         following: dict[tuple[int, ...], Fraction] = {}
         for taken, chance in sets.items():
-            afford()
+            spend(5e-6 * len(faces))
             left = {value: weight for value, weight in faces.items() if value not in taken}
             whole = sum(left.values())
             for value, weight in left.items():

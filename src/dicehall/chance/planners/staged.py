@@ -14,7 +14,7 @@ from itertools import product
 from math import comb, gcd, lcm, prod
 from typing import TypeAlias, TypeVar
 
-from dicehall.chance.budget import TooCostlyError, afford
+from dicehall.chance.budget import TooCostlyError, afford, spend
 from dicehall.chance.faces import FaceWeights, merged
 from dicehall.chance.plan import Plan
 from dicehall.chance.planners.recipe import Recipe
@@ -40,6 +40,7 @@ _Key = TypeVar("_Key")
 
 _MOST_CASES = 60_000
 _MOST_THROWS = 30
+_CASE_SECONDS = 1.2e-5
 _FIXED_CHANGES = (Bound, Count, Worth)
 
 
@@ -74,8 +75,8 @@ class StagedTerm:
             groups = [Group(self._values(kind), count) for kind, count in case]
             ranks = keep.ranks(sum(group.dice for group in groups))
             if len(groups) == 1:
-                return plan_window(groups[0].faces, score, groups[0].dice, *ranks).run()
-            return plan_sweep(groups, score, *ranks).run() if ranks[0] < ranks[1] else CERTAIN
+                return plan_window(groups[0].faces, score, groups[0].dice, *ranks).counted()
+            return plan_sweep(groups, score, *ranks).counted() if ranks[0] < ranks[1] else CERTAIN
 
         last = max(place for place, step in enumerate(self._steps) if step is keep)
         return _mixed(self._cases(dice, self._steps[:last]), kept_total)
@@ -232,9 +233,9 @@ class StagedTerm:
         pools: dict[tuple[Die, ...], int] = {(): 1}
         for kind, count in case:
             for _ in range(count):
-                afford()
-                if len(pools) * len(self._kinds[kind]) > 10 * _MOST_CASES:
+                if (size := len(pools) * len(self._kinds[kind])) > 10 * _MOST_CASES:
                     raise TooCostlyError
+                spend(size * 1.2e-6)
                 pools = merged(
                     (tuple(sorted((*pool, die)))[window or slice(None)], weight * own)
                     for pool, weight in pools.items()
@@ -255,6 +256,7 @@ class StagedTerm:
         for _ in range(_MOST_CASES):
             if not waiting:
                 return
+            spend(_CASE_SECONDS + 2e-6 * len(pool))
             faces, chance = waiting.pop()
             working = WorkingPool(iter(faces).__next__, self._top)
             for die in pool:
@@ -276,7 +278,7 @@ class StagedTerm:
             plan_sum(merged((die[-1], w) for die, w in self._kinds[kind].items()), count)
             for kind, count in case
         ]
-        return reduce(Plan.plus, plans).run() if plans else CERTAIN
+        return reduce(Plan.plus, plans).counted() if plans else CERTAIN
 
     def _values(self, kind: int) -> FaceWeights:
         return merged((die[0], weight) for die, weight in self._kinds[kind].items())
@@ -303,7 +305,7 @@ def _changed(step: Step, die: Die) -> Die:
 
 def _binomial(count: int, chance: Fraction) -> Iterator[tuple[int, Fraction]]:
     for hits in range(count + 1):
-        afford()
+        spend(_CASE_SECONDS + 1e-8 * count)
         yield hits, comb(count, hits) * chance**hits * (1 - chance) ** (count - hits)
 
 
@@ -318,7 +320,7 @@ def _gathered(pairs: Iterable[tuple[_Key, Fraction]]) -> dict[_Key, Fraction]:
     chances: dict[_Key, Fraction] = defaultdict(Fraction)
     for key, chance in pairs:
         chances[key] += chance
-        afford()
+        spend(_CASE_SECONDS + 1e-8 * chance.denominator.bit_length())
         if len(chances) > _MOST_CASES:
             raise TooCostlyError
     return chances
@@ -336,6 +338,7 @@ def _mixed(cases: dict[Case, Fraction], total_of: Callable[[Case], Weights]) -> 
     result, whole = NOTHING, 1
     for case, chance in cases.items():
         total = total_of(case)
+        spend(5 * _CASE_SECONDS + result.slots * (5e-8 + 1e-10 * whole.bit_length()))
         share = chance / total.total()
         common = lcm(whole, share.denominator)
         result = result.weighted(common // whole) + total.weighted(int(share * common))

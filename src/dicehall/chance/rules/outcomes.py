@@ -26,8 +26,7 @@ class Outcomes:
 
     @classmethod
     def run(cls, plan: Plan) -> Outcomes:
-        afford(plan.seconds + plan.shape.listing_seconds)
-        return cls(dict(plan.run().items()))
+        return cls(dict(plan.taking(plan.shape.listing_seconds).counted().items()))
 
     def plan(self) -> Plan:
         return Plan.known({+value: weight for value, weight in self.weights.items()})
