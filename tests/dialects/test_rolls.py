@@ -51,6 +51,8 @@ def test_the_translation_rolls_the_same(dialect, text, translation):
         ("4*((1d6-4)/2%1d4)+1d3", lambda a, b, c: 4 * fmod((a - 4) / 2, b) + c),
         ("12*abs(1d6/1d4-1d3)", lambda a, b, c: 12 * abs(a / b - c)),
         ("6*min(1d6/1d4,1d3/2,1.25)", lambda a, b, c: 6 * min(a / b, c / 2, Fraction(5, 4))),
+        ("1d6 > 3 ? 1d4/2 : 1d3", lambda a, b, c: b / 2 if a > 3 else c),
+        ("1d6-3 && 1d4-1 || 1d3", lambda a, b, c: (a - 3 and b - 1) or c),
         ("1d6/(1d4/1d3)", lambda a, b, c: a / (b / c)),
         ("99*pow(1d6/1d4,-2)+1d3", lambda a, b, c: 99 * (a / b) ** -2 + c),
         ("sign(1d6/2-1d4)*1d3", lambda a, b, c: ((a / 2 > b) - (a / 2 < b)) * c),
@@ -73,7 +75,9 @@ def test_fractions_are_exact_until_the_total(text, work_out):
         ("foundry", "1d6*1.5", "rounded down"),
         ("roll20", "4d6 k3", "'k3' is only a comment"),
         ("avrae", "3d6!", "'!' is only a comment"),
-        ("avrae", "1d20+5 adv", "'adv' is only a comment"),
+        ("avrae", "2d6 adv", "only a roll that starts with 1d20"),
+        ("avrae", "1d20+5 adv", None),
+        ("roll20", "1d4\n/r 1d6", "'1d4' is only chat"),
         ("roll20", "floor(1d6/2) Fire", None),
         ("foundry", "1d6/2*2", None),
         ("avrae", "1d6/2 *ouch*", None),
@@ -102,6 +106,10 @@ def test_hints(dialect, text, words):
         ("foundry", "6d6>4", 4, "cs counts dice"),
         ("foundry", "1d20+@abilities.dex.mod", 6, "@abilities.dex.mod has no value"),
         ("foundry", "log(1d6)", 1, "log is not one of the functions"),
+        ("foundry", "1+dcBonus(2)", 3, "dcBonus is not one of the functions"),
+        ("foundry", "game.roll(2)", 1, "game.roll is not one of the functions"),
+        ("foundry", "1d6 ? 2", 8, "a : should follow"),
+        ("foundry", "/em swings\n/r 1d6+", 19, "should follow"),
         ("foundry", "3d6!", 4, "'!' is not understood"),
         ("foundry", "{1d6,1d8}df", 12, "df is not read after braces"),
         ("foundry", "@scale.sneak-attack", 1, "@scale.sneak-attack has no value"),
@@ -142,6 +150,33 @@ def test_variables(dialect, text, translation):
     die = dicehall.parse(text, dialect=dialect, rules=SHEET, values=VALUES)
     assert str(die) == str(dicehall.parse(translation, rules=SHEET, values={"str": -1}))
     assert die.mean == dicehall.parse(translation, rules=SHEET, values={"str": -1}).mean
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text", "translation"),
+    [
+        ("roll20", "/roll 1d20+2 attack\n/roll 2d6+1 damage", "d20+2; 2d6+1 # attack; damage"),
+        ("foundry", "/r 1d20+2 # hit\r\n\r\n/r 2d6+1 # harm", "d20+2; 2d6+1 # hit; harm"),
+        *((name, "The orc swings!\n/r 1d20+2", "d20+2") for name in ("roll20", "foundry")),
+        *((name, "/em bites\n/r d20\nfor [[2d4]]", "d20; 2d4") for name in ("roll20", "foundry")),
+        *((name, "2 wolves bite for [[2d4]]", "2d4") for name in ("roll20", "foundry")),
+        *((name, "/r 1d20\n+2", "d20+2") for name in ("roll20", "foundry")),
+        ("roll20", "3/day: [[1d6]]", "d6"),
+        ("roll20", "2[bonus]+floor([[1d6]]/2)", "2[bonus]+d6/2"),
+        ("roll20", "?{A|x,?{B&#124;p&#44;?{C&amp;#124;d8&amp;#125;&#124;q&#44;3&#125;|y,2}", "d8"),
+        ("roll20", "You meet [[1t[Marsh-Beasts]]]", "marsh_beasts"),
+        ("roll20", "2t[marsh_beasts]", "repeat(2, marsh_beasts)"),
+        ("foundry", "@level >= 5 ? 2d6 : 1d6", "2d6"),
+        ("foundry", "1d6 + (@level > 4 && !@level ? 1d4 : 1)", "d6+1"),
+        ("foundry", "@level < 3 ? 1 : @level != 5 || 0 ? 2 : 3", "3"),
+        ("foundry", "1d8x=", "d8!"),
+        ("avrae", "!r", "d20"),
+    ],
+)
+def test_macros_chat_tables_and_choices(dialect, text, translation):
+    rules = dicehall.Rules('def marsh_beasts = d{"a toad", "a hag"}')
+    theirs = dicehall.parse(text, dialect=dialect, rules=rules, values={"level": 5})
+    assert str(theirs) == str(dicehall.parse(translation, rules=rules))
 
 
 def test_the_command_takes_its_dialect_from_the_flag_and_then_the_environment(capsys, monkeypatch):

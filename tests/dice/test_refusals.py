@@ -1,6 +1,10 @@
+import random
+import re
+
 import pytest
 
 from dicehall.dice import DiceError, evaluate, parse_text
+from tests.released.texts import Texts
 
 
 def refusal(text):
@@ -120,6 +124,8 @@ def test_the_caret_stands_under_the_fault_after_wide_characters():
         ("2 d6", "2d6"),
         ("6 4d6kh3", "6x 4d6kh3"),
         ("8d6d4", "8d6dl4"),
+        ("1d4d6", "as AnyDice does, write (d4)d6"),
+        ("1d8 + 3 (7)", "3*(7)"),
         ("4d6kh3!", "4d6!kh3"),
         ("3d6!>10", "3d6! > 10"),
         ("2*(D6+3)", "(D6+3)*2"),
@@ -140,7 +146,16 @@ def test_one_hint_names_the_other_spelling(text, names):
     "text",
     [
         *["3d6>10", "2d6 > 6", "6d6 vs 4", "d20>15", "2d20kh1>15", "d10! > 8", "d10!>8", "d6 d8"],
-        *["d6d10", "2d6d8", "4d6!kh3", "3*D6+2", "2, d6", "4d6kh3cs>3", "d6!!cs>8", "ceil(d6/2)"],
+        *[
+            "d6, d10",
+            "2d6 d8",
+            "4d6!kh3",
+            "3*D6+2",
+            "2, d6",
+            "4d6kh3cs>3",
+            "d6!!cs>8",
+            "ceil(d6/2)",
+        ],
     ],
 )
 def test_plain_rolls_get_no_hint(text):
@@ -161,3 +176,21 @@ def test_an_escape_anywhere_in_the_text_reaches_no_message_hint_or_breakdown(tex
             else:
                 shown = [str(rolled), rolled.markdown(), *rolled.hints]
             assert "".join(shown).isprintable(), shown
+
+
+def test_whatever_a_hint_advises_or_a_roll_prints_is_accepted():
+    texts, advised = Texts(random.Random(3)), 0
+    for text in ["7 3d3 < 13", "4d{0..9}d2", "4d6!r1!{h1}", *(texts.plain() for _ in range(1500))]:
+        try:
+            parsed = parse_text(text)
+        except DiceError:
+            continue
+        again = [
+            evaluate(each, random.Random(1)).result for each in (parsed, parse_text(str(parsed)))
+        ]
+        assert again[0] == again[1], text
+        for spelling in re.findall(
+            r" write (.*?)(?=; for |; to |$)", "\n".join(parsed.hints), re.M
+        ):
+            advised += bool(parse_text(spelling))
+    assert advised > 80

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import dicehall
 from tests.released.answers import answers, exact_odds
 
 RELEASES = ("571d150", "8dc8daa")
@@ -21,6 +22,13 @@ def holds(released, now):
 
 def advice(hints):
     return {hint.rpartition(" write ")[2] for hint in hints if " write " in hint}
+
+
+def is_refused(text):
+    try:
+        return not dicehall.parse(text)
+    except dicehall.DiceError:
+        return True
 
 
 def is_respelled(released, now):
@@ -49,5 +57,5 @@ def test_a_release_gave_the_same_answers(release, part):
             for term in released["json"]["terms"]:
                 del term["notation"]
         if release == RELEASES[-1]:
-            assert advice(now["hints"]) >= advice(hints), case
+            assert all(map(is_refused, advice(hints) - advice(now["hints"]))), case
         assert holds(released, now), (case, released, now)

@@ -9,7 +9,7 @@ from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.syntax.arithmetic import UnreadError
-from dicehall.dice.syntax.hints import is_everyday
+from dicehall.dice.syntax.hints import checked, is_everyday
 from dicehall.dice.syntax.reader import read
 
 TYPE_CHECKING = False
@@ -49,6 +49,9 @@ def parse_text(
         if isinstance(fault := error, UnreadError):
             fault = with_repair(error, lambda text: bool(_tried(scope, limits, text, "dicehall")))
         raise with_advice(fault, text, partial(_tried, None, limits)).within(text) from None
+    if parsed.hints:
+        works = partial(_tried, scope, limits, dialect="dicehall")
+        parsed = parsed.annotated(parsed.comment, tuple(checked(h, works) for h in parsed.hints))
     # Of what rules add, only these can be another roller's too.
     may_be_theirs = parsed.rule is None or any(sign in text for sign in ("{", "[[", "/r", "!="))
     if not may_be_theirs or is_everyday(text):

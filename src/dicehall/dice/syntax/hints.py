@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -41,9 +42,13 @@ def is_everyday(text: str) -> bool:
 
 @cache
 def _everyday() -> Callable[[str], object]:
-    import re
-
     return re.compile(_EVERYDAY).fullmatch
+
+
+def checked(hint: str, works: Callable[[str], object]) -> str:
+    """The hint, less any advice whose spelling would be refused."""
+    fact, *advice = re.split(r"; (?=(?:for|to|without) [^;]* write )", hint)
+    return "; ".join([fact, *(each for each in advice if works(each.partition(" write ")[2]))])
 
 
 def for_term(dice: Dice, written: str, kept_first: bool) -> list[str]:
@@ -97,6 +102,9 @@ def for_neighbours(left: Node, gap: str, right: Node, written: str, rest: str) -
         if could_drop and pool.is_numbered and not (gap and drop >= 4):
             advice = f"to drop the lowest {drop} write {first}dl{drop}"
             return [f"{first}{gap}{written} is a sum; {advice}"]
+        if not gap:
+            advice = f"to roll that many dice, as AnyDice does, write ({first}){written}"
+            return [f"{first}{written} adds the two; {advice}"]
     if gap == "," and (joined := _with_thousands(left, written)) and not joined.isdigit():
         return [f"a comma adds, so this is a sum; without the comma write {joined}"]
     if isinstance(left, Negate):
@@ -106,7 +114,7 @@ def for_neighbours(left: Node, gap: str, right: Node, written: str, rest: str) -
     if not isinstance(left, Number) or left.label:
         return []
     number = left.value
-    if isinstance(pool, Number) and gap in (",", " "):
+    if written[:1].isdigit() and isinstance(pool, Number) and gap in (",", " "):
         return [f"{number}{gap}{written} is a sum; one number is written {number}{written}"]
     if "," in gap:
         return []

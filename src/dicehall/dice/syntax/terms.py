@@ -226,7 +226,7 @@ _MODIFIERS: list[tuple[str, Callable[[TermReader, str], Step]]] = [
     (r"crit|fumble|match", TermReader._mark),
     (r"r[or]?", TermReader._reroll),
     (r"m(?:in?|ax?)", TermReader._bound),
-    (r"!(?:!|p(?![hl])|o(?!nly\{))?|e", TermReader._explode),
+    (r"!(?:!(?!o?\{)|p(?![hl])|o(?!nly\{))?|e", TermReader._explode),
     (r"cs|f", TermReader._count),
     (r"u", lambda reader, word: Unique()),
     (r"s(?:d(?![hl0-9]))?", lambda reader, word: Sort(word == "sd")),

@@ -9,7 +9,7 @@ from dicehall.dice.core.points import Point
 from dicehall.dice.core.stages import FilterDice, PickedExplode, PickedReroll, Picks
 from dicehall.dice.core.steps import Bound, Reroll, Step
 from dicehall.dice.errors import DiceError
-from dicehall.dice.syntax.dialects.base import DialectReader, as_written, exploding
+from dicehall.dice.syntax.dialects.base import DialectReader, Rolls, as_written, exploding
 from dicehall.dice.syntax.dialects.groups import Group
 
 _COMPARISONS = {"==": "==", ">=": ">=", "<=": "<=", "!=": "!=", "≥": ">=", "≤": "<=", "≠": "!="}
@@ -17,13 +17,15 @@ _SYMBOLS = (*_COMPARISONS, "<", ">")
 _SET_OPERATORS = ("k", "p")
 _DICE_OPERATORS = (*_SET_OPERATORS, "rr", "ro", "ra", "e", "mi", "ma")
 _COMMAND = re.compile(r"![a-z]{1,20}")
+_BEFORE_FIRST = re.compile(r" *(?:!r(?:oll)?)?[ (+-]*")
 _TENS = tuple(range(0, 100, 10))
 _STARRED_WORDS = re.compile(r" *\*(?![ \d(d+-]|\.\d|$)")
 
 
 class Reader(DialectReader):
     name = "Avrae"
-    commands = re.compile(r"!r(?:oll)? ")
+    commands = re.compile(r"!r(?:oll)?(?= |$)")
+    sigils = frozenset("aA!iI")
     products = ("*", "//", "/", "%")
     computes_dice = truncates = False
     never_words = (")", ",")
@@ -31,12 +33,28 @@ class Reader(DialectReader):
     # The latest dice or set, with its place in the text. Brackets around it pass operators on.
     _latest: tuple[Dice | Group, int, int] | None = None
 
-    def rolls(self) -> Node:
+    # The keep that `adv` or `dis` asks for, until it is used.
+    _advantage = ""
+
+    def paste_variables(self) -> None:
+        """The bot takes the first `adv` or `dis` out of the text, and rolls a d20 for none."""
+
+        def taken_out(word: re.Match[str]) -> str:
+            self._advantage = "kh" if word[1].lower() == "adv" else "kl"
+            return ""
+
+        self.variables.paste(r"(?i)(?<!\S)(adv|dis)(?:\s+|$)", taken_out)
+        self.variables.paste(r"(?i)^\s*!r(?:oll)?\s*$", lambda command: "1d20")
+
+    def rolls(self, has_command: bool) -> Rolls:
         if command := _COMMAND.match(self.scanner.text, self.scanner.position):
             raise self.scanner.error(
                 f"{command[0]} is a command of the bot's; only !r ROLL is read"
             )
-        return super().rolls()
+        rolls = super().rolls(has_command)
+        if self._advantage:
+            self.hints.append("to Avrae, adv and dis change only a roll that starts with 1d20")
+        return rolls
 
     def whole(self, amount: Node) -> Node:
         return self.exact.trunc(amount)
@@ -73,6 +91,10 @@ class Reader(DialectReader):
         return quantity == Number(0)
 
     def modified(self, dice: Dice, sides: int, start: int) -> Node:
+        is_first = self._advantage and _BEFORE_FIRST.fullmatch(self.scanner.text, 0, start)
+        if is_first and dice == Dice(Number(1), range(1, 21)):
+            dice = Dice(Number(2), dice.faces, (self.keep(self._advantage, 1),))
+            self._advantage = ""
         return self._operated(dice, _DICE_OPERATORS, start)
 
     def _operated(self, dice: Dice, operators: tuple[str, ...], start: int) -> Node:

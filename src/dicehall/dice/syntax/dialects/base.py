@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from dicehall.dice.core.constructs import Compare, Computed, If, Labelled
+from dicehall.dice.core.constructs import Compare, Computed, If, Labelled, Several
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import FATE, Dice, Negate, Node, Number, Sum, is_constant, summands
 from dicehall.dice.core.points import Point
@@ -36,20 +36,26 @@ if TYPE_CHECKING:
 # While a term is read, a number that is yet to be rolled is this plus its index. None can be typed.
 BLANK = 10**20
 _BLANKS = re.compile(r"(1\d{20})")
+_LINE = re.compile(r"[^\r\n]*[^\s][^\r\n]*")
+_STARTS_WITH_DICE = re.compile(r"[ (]*\d*d\d")
+CALL = re.compile(r"([^\W\d][\w.]*) *\(")
 _BRACKETS = str.maketrans("[]［］", "()()")
+# Each roll's tree and text.
+Rolls = list[tuple[Node, str]]
 
 
 class DialectReader(ArithmeticReader):
     """After `read`, the roll's `comment`, `hints` and `scope` are known as well."""
 
     name = ""
-    # The chat commands that may lead a roll.
+    # The chat commands that may lead a roll, and where an inline roll begins in chat.
     commands = re.compile("")
+    inline_roll: re.Pattern[str] | None = None
     products: tuple[str, ...] = ("*", "/", "%")
     # Each function with its number of arguments; 0 stands for any.
     functions: dict[str, int] = {}  # noqa: RUF012
-    # A character that every variable has.
-    sigil = ""
+    # Without one of these characters, a text has nothing to paste.
+    sigils = frozenset[str]()
     # What cannot begin a comment.
     never_words: tuple[str, ...] = (")", "}")
     # Whether a term's numbers may be more than digits, and whether `%` rounds toward zero.
@@ -59,7 +65,7 @@ class DialectReader(ArithmeticReader):
         self.typed = text
         self.exact = Exact(limits)
         self.variables = Variables(text, scope, limits)
-        if self.sigil and self.sigil in text:
+        if not self.sigils.isdisjoint(text):
             self.paste_variables()
             self.exact.taken = self.variables.names
         super().__init__(Scanner(self.variables.text, limits))
@@ -70,24 +76,75 @@ class DialectReader(ArithmeticReader):
         pass
 
     def read(self) -> Node:
-        scanner = self.scanner
         try:
-            scanner.skip_spaces()
-            if command := self.commands.match(scanner.text, scanner.position):
-                scanner.position = command.end()
-            return self.exact.bound(self.rolls())
+            if len(lines := self._macro_lines()) > 1:
+                rolls = self._macro(lines)
+            else:
+                rolls = self.rolls(has_command=self.command())
+            if len(rolls) == 1:
+                return self.exact.bound(rolls[0][0])
+            trees, texts = zip(*rolls, strict=True)
+            return self.exact.bound(Several(trees, tuple(map(self.variables.restored, texts))))
         except DiceError as error:
             if error.file or error.line:
                 raise
             place = error.position
             if place is None or error.text:
-                place = self.variables.origin(scanner.position if place is None else place)
+                place = self.variables.origin(self.scanner.position if place is None else place)
             raise DiceError(error.message, min(place, len(self.typed)), self.typed) from None
 
-    def rolls(self) -> Node:
-        tree = self.total(self.expression())
+    def command(self) -> bool:
+        scanner = self.scanner
+        scanner.skip_spaces()
+        if command := self.commands.match(scanner.text, scanner.position):
+            scanner.position = command.end()
+        return bool(command)
+
+    def _macro_lines(self) -> list[tuple[int, int]]:
+        """Where each line begins and ends, if a command begins any but the first. Else none."""
+        scanner = self.scanner
+        if not self.inline_roll or scanner.original.isprintable():
+            return []
+        lines = [line.span() for line in _LINE.finditer(scanner.original)]
+        later = (scanner.text[start:end].lstrip() for start, end in lines[1:])
+        return lines if any(map(self.commands.match, later)) else []
+
+    def _macro(self, lines: list[tuple[int, int]]) -> Rolls:
+        """Each line is a message of its own: a roll after a command, and otherwise chat."""
+        whole, rolls, comments = self.scanner, Rolls(), []
+        for start, end in lines:
+            self.scanner = scanner = Scanner(whole.original[:end], whole.limits)
+            scanner.position, self.comment = start, ""
+            if self.command():
+                rolls += self.rolls(has_command=True)
+                comments.append(self.comment)
+                continue
+            if _STARTS_WITH_DICE.match(scanner.text, start):
+                line = self.variables.restored(scanner.cased[start:].strip())[:30]
+                self.hints.append(f"to {self.name}, '{line}' is only chat, since it has no /roll")
+            rolls += self.inline_rolls()
+        self.comment = "; ".join(filter(None, comments))
+        return rolls
+
+    def rolls(self, has_command: bool) -> Rolls:
+        """Those of one message, from after its command."""
+        start, tree = self.scanner.position, self.total(self.expression())
         self.ending()
-        return tree
+        return [(tree, self.scanner.cased[start:].strip())]
+
+    def inline_rolls(self) -> Rolls:
+        """Those in the chat from the cursor on."""
+        scanner, rolls = self.scanner, Rolls()
+        while self.inline_roll and (
+            found := self.inline_roll.search(scanner.text, scanner.position)
+        ):
+            scanner.position = found.start()
+            rolls.append((self.total(self.inline()), scanner.since(found.start())))
+        return rolls
+
+    def inline(self) -> Node:
+        """From its `[[` on."""
+        raise NotImplementedError
 
     def total(self, amount: Node) -> Node:
         """A whole roll's result, which is a number even where it ends in a comparison."""
@@ -206,7 +263,10 @@ class DialectReader(ArithmeticReader):
             return amount
         if whole is not None and scanner.since(start).isdigit():
             return self.dice(amount, start)
-        return self.dice(self.count_of(amount), start) if self.computes_dice else amount
+        return self.computed_dice(amount, start) if self.computes_dice else amount
+
+    def computed_dice(self, quantity: Node, start: int) -> Node:
+        return self.dice(self.count_of(quantity), start)
 
     def _decimal(self, whole: int) -> Node:
         """From its point on."""
@@ -242,15 +302,15 @@ class DialectReader(ArithmeticReader):
 
     def _function(self) -> Node:
         scanner, exact = self.scanner, self.exact
-        start, name = scanner.position, scanner.word().lower()
-        scanner.position += len(name)
-        is_call = name and scanner.skip_spaces() == "("
-        if not is_call or name not in self.functions:
-            scanner.position = start
-            if is_call and self.functions:
+        start, call = scanner.position, CALL.match(scanner.cased, scanner.position)
+        if not call or (name := call[1].lower()) not in self.functions:
+            if call and self.functions:
                 known = ", ".join(self.functions)
-                raise scanner.error(f"{name[:20]} is not one of the functions read here: {known}")
+                raise scanner.error(
+                    f"{call[1][:30]} is not one of the functions read here: {known}"
+                )
             raise self.refusal()
+        scanner.position = call.end() - 1
         first, *rest = arguments = self.members("(", ")", self.inner)
         if (needed := self.functions[name]) not in (0, len(arguments)):
             raise scanner.error(f"{name} takes {needed} argument{'s' * (needed > 1)}", start)
@@ -258,13 +318,10 @@ class DialectReader(ArithmeticReader):
             return exact.extreme(name, arguments)
         if name == "clamp":
             return exact.extreme("min", [exact.extreme("max", [first, rest[0]]), rest[1]])
-        if name == "sign":
-            top = exact.common([first])[0][0]
-            return exact.extreme("min", [exact.extreme("max", [top, Negate(Number(1))]), Number(1)])
         if name in ("pow", "sqrt"):
             return exact.power(first, rest[0] if rest else fraction(Fraction(1, 2)))
-        rounding: Callable[[Node], Node] = getattr(exact, name)
-        return rounding(first)
+        function: Callable[[Node], Node] = getattr(exact, name)
+        return function(first)
 
     def count_of(self, amount: Node) -> Node:
         """An amount as a number of dice or sides, or in a modifier."""

@@ -154,6 +154,28 @@ class Exact(Measurer):
         (top,), unit = self.common([amount])
         return scaled_by(Call("abs", (top,)), unit)
 
+    def sign(self, amount: Node) -> Node:
+        (top,), _ = self.common([amount])
+        return Call("min", (Call("max", (top, Negate(Number(1)))), Number(1)))
+
+    def once(self, amount: Node) -> Node:
+        """An amount that can be used twice, and rolls only once."""
+        (top,), unit = self.common([amount])
+        return scaled_by(self.shared(top), unit)
+
+    def may_be_negative(self, amount: Node) -> bool:
+        """False too where names hide its range."""
+        named = dict(self._named)
+        span, self._named = self.span(self.floor(amount)), named
+        return bool(span and span.low < 0)
+
+    def choose(self, test: Node, chosen: Node, otherwise: Node) -> Node:
+        if (known := value_of(test)) is not None:
+            return chosen if known else otherwise
+        (condition,), _ = self.common([test])
+        tops, unit = self.common([chosen, otherwise])
+        return scaled_by(If((condition, *tops)), unit)
+
     def extreme(self, function: str, amounts: Sequence[Node]) -> Node:
         tops, unit = self.common(amounts)
         return scaled_by(Call(function, tuple(tops)), unit)
@@ -190,8 +212,7 @@ class Exact(Measurer):
         if (known := value_of(base)) is not None:
             result = fraction(known ** abs(times.numerator))
         else:
-            (top,), unit = self.common([base])
-            factor, result = scaled_by(self.shared(top), unit), of(Part(_ONE))
+            factor, result = self.once(base), of(Part(_ONE))
             for _ in range(abs(times.numerator)):
                 result = self.times(result, factor)
         return self.over(Number(1), result) if times < 0 else result

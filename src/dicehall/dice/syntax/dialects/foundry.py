@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from math import ceil
 
 from dicehall.dice.core.nodes import Dice, Node, Number
 from dicehall.dice.core.points import FaceSet, Point
@@ -18,13 +19,25 @@ from dicehall.dice.core.stages import (
 )
 from dicehall.dice.core.steps import Bound, Count, Keep, Reroll, Step
 from dicehall.dice.errors import DiceError
-from dicehall.dice.syntax.dialects.base import BLANK, DialectReader, as_written, exploding
-from dicehall.dice.syntax.dialects.exact import negated
+from dicehall.dice.syntax.dialects.base import (
+    BLANK,
+    CALL,
+    DialectReader,
+    Rolls,
+    as_written,
+    exploding,
+)
+from dicehall.dice.syntax.dialects.exact import negated, value_of
 from dicehall.dice.syntax.dialects.groups import Group
 
 _KEEPS = {"kh": "kh", "kl": "kl", "k": "kh", "dh": "dh", "dl": "dl", "d": "dl"}
 _WORTHS = ("min", "max", "even", "odd", "cs", "cf", "df", "sf")
+_MODIFIERS = re.compile(rf"(?:{'|'.join((*_WORTHS, *_KEEPS))}|rr?|xo?|ms|c|\d)*+")
+_BARE_COMPARISON = "Foundry has no bare comparison; cs counts dice, as in 6d6cs>4"
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_CONDITION = re.compile(r" *(?:[<>?]|[=!]=|&&|\|\|)")
+# A formula has no words before its first `[`, but for its dice, functions and variables.
+_FORMULA = re.compile(r"(?:\}\w*|[^a-z\[#]|d[\dfc%(]\w*|[\w.]+ *\()*+[\[#]")
 _VARIABLE = r"@\{([\w.-]+)\}|@(\w+(?:\.\w+)*)((?:[.-]\w+)*)"
 
 
@@ -37,7 +50,8 @@ class Reader(DialectReader):
         **dict.fromkeys(("floor", "ceil", "round", "trunc", "abs", "sign", "sqrt"), 1),
         **{"min": 0, "max": 0, "pow": 2, "clamp": 3},  # noqa: PIE800
     }
-    sigil = "@"
+    sigils = frozenset("@")
+    inline_roll = re.compile(r"\[\[")
 
     def paste_variables(self) -> None:
         def value(found: re.Match[str]) -> str:
@@ -55,39 +69,112 @@ class Reader(DialectReader):
         while self.variables.paste(_VARIABLE, value):
             pass
 
-    def rolls(self) -> Node:
+    def rolls(self, has_command: bool) -> Rolls:
         scanner = self.scanner
         scanner.skip_spaces()
+        start = scanner.position
+        is_chat = "[[" in scanner.text[start:] and not _FORMULA.match(scanner.text, start)
+        if not scanner.sees("[[") and (has_command or not is_chat):
+            return super().rolls(has_command)
+        rolls = self.inline_rolls()
+        if rolls[1:]:
+            self.comment = ""
+        elif caption := re.match(r"\{(.*)\} *$", scanner.cased[scanner.position :]):
+            self.set_comment(caption[1])
+        elif scanner.skip_spaces() in ("#", *"+-*/"):
+            self.ending()
+        return rolls
+
+    def inline(self) -> Node:
+        scanner = self.scanner
         opened = scanner.position
-        if not scanner.take("[["):
-            return super().rolls()
-        scanner.skip_spaces()
-        if command := self.commands.match(scanner.text, scanner.position):
-            scanner.position = command.end()
-        tree = self.total(self.expression())
-        if self.operator("#") and (end := scanner.text.rfind("]]")) >= scanner.position:
+        scanner.position += len("[[")
+        self.command()
+        amount = self.expression()
+        if self.operator("#") and (end := _inline_end(scanner.text, scanner.position)) >= 0:
             self.set_comment(scanner.original[scanner.position : end])
             scanner.position = end
         self.close("]]", opened)
-        if caption := re.match(r"\{(.*)\} *$", scanner.cased[scanner.position :]):
-            self.set_comment(caption[1])
-        else:
-            self.ending()
-        return tree
+        return amount
+
+    def expression(self) -> Node:
+        """Game data chooses as JavaScript does, with `a ? b : c`."""
+        test, end = self.sum(), self.scanner.position
+        if not _CONDITION.match(self.scanner.text, end):
+            return test
+        test = self._either(test)
+        if self.operator("?"):
+            chosen = self.inner()
+            if not self.operator(":"):
+                raise self.scanner.error("a : should follow, as in @level >= 5 ? 2d6 : 1d6")
+            return self.exact.choose(test, chosen, self.inner())
+        if not self.depth and not re.search(r"&&|\|\|", self.scanner.since(end)):
+            self.scanner.position = end
+            self.scanner.skip_spaces()
+            raise self.scanner.error(_BARE_COMPARISON)
+        return test
+
+    def _either(self, first: Node) -> Node:
+        """`a || b` and `a && b` give one of their sides, so `@bonus || 1` is a default."""
+        amount = self._both(first)
+        while self.operator("||"):
+            amount = self.exact.once(amount)
+            amount = self.exact.choose(amount, amount, self._both(self.sum()))
+        return amount
+
+    def _both(self, first: Node) -> Node:
+        amount = self._compared(first)
+        while self.operator("&&"):
+            amount = self.exact.choose(amount, self._compared(self.sum()), Number(0))
+        return amount
+
+    def _compared(self, left: Node) -> Node:
+        while symbol := self.operator("===", "!==", "==", "!=", "<=", ">=", "<", ">"):
+            left = self._comparison(left, symbol[:2], self.sum())
+        return left
+
+    def _comparison(self, left: Node, symbol: str, right: Node) -> Node:
+        """Most compare only variables, and so are settled here."""
+        if (gap := value_of(self.exact.add([left, negated(right)]))) is None:
+            return self.exact.compare(left, symbol, right)
+        side = "<" if gap < 0 else ">" if gap > 0 else "="
+        return Number(int(side != "=" if symbol == "!=" else side in symbol))
 
     def ending(self) -> None:
         scanner = self.scanner
         if self.operator("#"):
             self.set_comment(scanner.original[scanner.position :])
-        elif scanner.skip_spaces() and scanner.sees("<", ">", "="):
-            raise scanner.error("Foundry has no bare comparison; cs counts dice, as in 6d6cs>4")
+        elif scanner.skip_spaces() == "=":
+            raise scanner.error(_BARE_COMPARISON)
         elif not scanner.at_end():
             self.variable()
             raise self.refusal()
 
     def primary(self) -> Node:
-        self.scanner.take("math.")
+        scanner = self.scanner
+        if scanner.peek() == "!":
+            scanner.position += 1
+            return self._comparison(self.nested(self.factor), "==", Number(0))
+        scanner.take("math.")
         return super().primary()
+
+    def starts_faces(self) -> bool:
+        """A system's function may begin like a die, as `dcBonus(…)` does."""
+        scanner = self.scanner
+        call = scanner.sees("dc", "df") and CALL.match(scanner.text, scanner.position)
+        return super().starts_faces() and not (call and not _MODIFIERS.fullmatch(call[1], 2))
+
+    def computed_dice(self, quantity: Node, start: int) -> Node:
+        """Part of a die is a whole one, and a negative number of dice subtracts them."""
+        exact = self.exact
+        if (known := value_of(quantity)) is not None:
+            term = self.dice(Number(ceil(abs(known))), start)
+            return negated(term) if known < 0 else term
+        if not exact.may_be_negative(quantity):
+            return self.dice(exact.ceil(quantity), start)
+        quantity = exact.once(quantity)
+        term = self.dice(exact.ceil(exact.abs(quantity)), start)
+        return exact.times(term, exact.sign(quantity))
 
     def starts_other_faces(self) -> bool:
         return self.scanner.sees("dc") or super().starts_other_faces()
@@ -108,7 +195,8 @@ class Reader(DialectReader):
             elif word in ("even", "odd"):
                 worths.count(EVEN if word == "even" else ODD, is_success=True)
             elif word in ("cs", "cf") or (word == "c" and dice.faces == (0, 1)):
-                point = self._point() or Point("=", lowest if word == "cf" else top)
+                usual = lowest if word == "cf" else top
+                point = self._point(usual) or Point("=", usual)
                 worths.count(point, is_success=word != "cf")
             elif word in ("df", "sf"):
                 worths.deduct(self._point(), lowest, -1 if word == "df" else None)
@@ -120,7 +208,7 @@ class Reader(DialectReader):
                 break
             else:
                 dice = worths.applied(dice, is_last=False)
-                if step := self._throw(dice, word, top if "x" in word else lowest, sides):
+                if step := self._throw(dice, word, top if "x" in word else 1, sides):
                     dice = as_written(dice, step)
         term = self.term(worths.applied(dice, is_last=True), sides, start)
         if margin is None:
@@ -129,13 +217,15 @@ class Reader(DialectReader):
         ahead, behind = (target, term) if "<" in margin.operator else (term, target)
         return self.exact.add([ahead, negated(behind)])
 
-    def _point(self) -> Point | None:
+    def _point(self, usual: int | None = None) -> Point | None:
+        """`usual` stands in where a comparison has no number."""
         operator = self.scanner.comparison()
-        return self.scanner.point_with(operator, self.number(signed=bool(operator)))
+        number = self.number(signed=bool(operator))
+        return self.scanner.point_with(operator, usual if operator and number is None else number)
 
     def _throw(self, dice: Dice, word: str, usual: int, sides: int) -> Step | None:
         """A reroll or an explosion. A number before a comparison is the most that it may throw."""
-        budget, point = self.number(), self._point()
+        budget, point = self.number(), self._point(usual)
         if point is None:
             budget, point = None, Point("=", usual if budget is None else budget)
         once = word in ("r", "xo")
@@ -165,6 +255,12 @@ class Reader(DialectReader):
         if target is None:
             return group.total()
         return group.count((target.operator, self.node_of(target.value)))
+
+
+def _inline_end(text: str, start: int) -> int:
+    """Where an inline roll's comment ends: at the last `]]` before the next inline roll."""
+    following = text.find("[[", start)
+    return text.rfind("]]", start, len(text) if following < 0 else following)
 
 
 class _Worths:

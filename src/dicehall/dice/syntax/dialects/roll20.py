@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from dicehall.dice.core.constructs import Condition, Operation, Several
+from dicehall.dice.core.constructs import Condition, Identifier, Operation
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, summands
 from dicehall.dice.core.points import Point
 from dicehall.dice.core.steps import Count, Mark, Reroll, Sort, Step
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax import build
-from dicehall.dice.syntax.dialects.base import BLANK, DialectReader, exploding
+from dicehall.dice.syntax.dialects.base import BLANK, DialectReader, Rolls, exploding
 from dicehall.dice.syntax.dialects.exact import negated, value_of
 from dicehall.dice.syntax.dialects.groups import Group
 from dicehall.dice.syntax.scanner import DIGITS
@@ -20,8 +20,17 @@ _COMPARISONS = ("<", ">", "=", "≥", "≤")
 # How a roll starts, as against a message or a template that only holds inline rolls.
 _ROLL = re.compile(
     r"""(?x) (?: [ +-] | \[[^\[\]]*\] )*
-    (?: [\d(.] | \[\[ | d[\d%(\[] | df\b | \w+\( | \{ (?!\{\ *(?!d\d)[a-z])
+    (?: [\d(.] | t\[ | \[\[ | d[\d%(\[] | df\b | \w+\( | \{ (?!\{\ *(?!d\d)[a-z])
     | [\U000f0000-\U000fffff] (?!\ +[a-z]) )"""
+)
+# A query within a query spells its closing brace as an HTML entity.
+_QUERY = r"(?i)\?\{((?:[^{}]|\{(?=[^}]*&(?:amp;)*(?:#125|#x7d|rbrace|rcub);))*)\}"
+_TABLE = re.compile(r"([0-9]*)t\[([^\[\]]*)\]")
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+# Words, other than a function's name, with no dice before them.
+_CHAT = re.compile(
+    r"""(?x) (?: (?!d[\d%(] | (?<![a-z])df) [^\U000f0000-\U000fffff] )*?
+    (?<![\w}]) (?!df) [^\W\d]{2,} \b (?!\ *\()"""
 )
 _LAST_WORDS = re.compile(r" +[a-z][a-z ]*(?=\]\])")
 _INLINE_ROLL = re.compile(r"(?<!\$)\[\[(?<!\$\[\[\[)")
@@ -31,7 +40,8 @@ class Reader(DialectReader):
     name = "Roll20"
     commands = re.compile(r"/(?:r(?:oll)?|gr|gmroll|sr|secretroll|ssr|supersecretroll)\b")
     functions = dict.fromkeys(("floor", "ceil", "round", "abs"), 1)
-    sigil = "{"
+    sigils = frozenset("{")
+    inline_roll = _INLINE_ROLL
 
     # The terms whose dice a group of one roll would look into.
     _thrown: tuple[Node, ...] = ()
@@ -68,30 +78,29 @@ class Reader(DialectReader):
 
         while (
             variables.paste(r"@\{([^{}]*)\}", attribute)
-            or variables.paste(r"\?\{([^{}]*)\}", query)
+            or variables.paste(_QUERY, query)
             or variables.paste(r"&\{[^{}]*\}", lambda found: " ")
             or variables.paste(r"%\{[^{},]*\|[^{}]*\}", ability)
         ):
             pass
 
-    def rolls(self) -> Node:
+    def rolls(self, has_command: bool) -> Rolls:
         """A roll, and any inline rolls in the words that follow it or that stand alone."""
-        scanner, trees, texts = self.scanner, list[Node](), list[str]()
+        scanner = self.scanner
         if scanner.skip_spaces() == "#":
             raise scanner.error("a macro lives in Roll20, so it is not read")
-        start = scanner.position
-        if _ROLL.match(scanner.text, start) or not _INLINE_ROLL.search(scanner.text, start):
-            trees.append(self.total(self.expression()))
-            texts.append(scanner.since(start))
-            if not _INLINE_ROLL.search(scanner.text, scanner.position):
-                self.ending()
-                return trees[0]
-        while found := _INLINE_ROLL.search(scanner.text, scanner.position):
-            scanner.position = found.start()
-            trees.append(self.total(self._inline()))
-            texts.append(scanner.since(found.start()))
-        shown = tuple(map(self.variables.restored, texts))
-        return Several(tuple(trees), shown) if trees[1:] else trees[0]
+        start, inline = scanner.position, _INLINE_ROLL.search(scanner.text, scanner.position)
+        if not inline:
+            return super().rolls(has_command)
+        is_chat = not has_command and _CHAT.match(
+            _LABEL.sub("", scanner.text[start : inline.start()])
+        )
+        if is_chat or not _ROLL.match(scanner.text, start):
+            return self.inline_rolls()
+        first = self.total(self.expression()), scanner.since(start)
+        if not _INLINE_ROLL.search(scanner.text, scanner.position):
+            self.ending()
+        return [first, *self.inline_rolls()]
 
     def expression(self) -> Node:
         """A comparison after a sum is put to each die, as if the sum stood in braces."""
@@ -128,15 +137,21 @@ class Reader(DialectReader):
 
     def primary(self) -> Node:
         scanner = self.scanner
-        if self.has_labels and scanner.text.startswith(
-            "t[", scanner.position + len(scanner.digits())
-        ):
-            raise scanner.error("a rollable table lives in Roll20, so it is not read")
-        return super().primary()
+        table = _TABLE.match(scanner.text, scanner.position) if self.has_labels else None
+        if not table:
+            return super().primary()
+        name = scanner.original[table.start(2) : table.end(2)]
+        if not isinstance(rows := self.variables.value(name), Node):
+            raise scanner.error(f"the rollable table {name[:30]} is not loaded; --sheet loads one")
+        times = scanner.number()
+        scanner.position = table.end()
+        if times is None or times == 1:
+            return rows
+        return Identifier((Number(times), rows), "repeat", ("", ""), True)
 
     def enclosed(self) -> Node | None:
         if self.scanner.sees("[["):
-            return self._inline()
+            return self.inline()
         return self._group() if self.scanner.sees("{") else super().enclosed()
 
     def computed_number(self) -> Node | None:
@@ -145,7 +160,7 @@ class Reader(DialectReader):
         self._thrown = thrown
         return amount
 
-    def _inline(self) -> Node:
+    def inline(self) -> Node:
         thrown, amount = self._thrown, self.members("[[", "]]", self.inner, is_list=False)[0]
         self._thrown = thrown
         return amount

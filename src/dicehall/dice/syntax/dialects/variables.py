@@ -65,7 +65,7 @@ class Variables:
     def find(self, written: str, *spellings: str) -> str | None:
         """The text for the first of `spellings` that has a value."""
         for spelling in spellings:
-            value = self._value(folded(spelling.strip()))
+            value = self.value(spelling)
             if isinstance(value, Node):
                 is_number = is_constant(value)
                 return str(build.constant(value)) if is_number else self.mark(written, value)
@@ -83,9 +83,10 @@ class Variables:
         self.marks[mark] = self.restored(written), meaning
         return mark
 
-    def _value(self, name: str) -> Node | str | None:
+    def value(self, spelling: str) -> Node | str | None:
         from dicehall.dice.syntax.sheets import ValueSheet
 
+        name = folded(spelling.strip())
         plain = re.sub(r"\W+", "_", name)
         for sheet in self._scope().sheets:
             if isinstance(sheet, ValueSheet):
