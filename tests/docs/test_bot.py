@@ -47,3 +47,15 @@ def test_it_names_what_it_refuses(ask, command):
 
 def test_it_gives_odds(ask):
     assert ask("odds", "2d6 vs 7") + ask("odds", "2d6") == ["58.3%", "mean 7.00"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("pbta(1)", "miss 27.8%, weak hit 44.4%, strong hit 27.8%"),
+        ("harm: d4, hit: d2 == 1", "harm: mean 2.50; hit: mean 0.50"),
+        ("d4; d6 vs 4", "mean 2.50\n50.0%"),
+    ],
+)
+def test_it_gives_the_odds_of_words_fields_and_several_rolls(ask, text, reply):
+    assert ask("odds", text) == [reply]

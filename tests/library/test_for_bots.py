@@ -1,8 +1,10 @@
 import asyncio
 import json
+import os
 import pickle
 import random
 import subprocess
+import sys
 from fractions import Fraction
 
 import d20
@@ -243,3 +245,17 @@ def test_the_loop_turns_meanwhile_and_cancelling_ends_the_process(started):
 
     asyncio.run(cancelled())
     assert started[0].wait(60) != 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+def test_a_fork_can_await_odds_too():
+    script = """
+import asyncio, os, sys
+from dicehall import odds_async
+highest = lambda text: asyncio.run(asyncio.wait_for(odds_async(text), 60)).max
+print(highest("d4"), flush=True)
+if os.fork():
+    os.wait()
+print(highest("d6"), flush=True)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"4", b"6", b"6"]

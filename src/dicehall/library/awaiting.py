@@ -4,25 +4,34 @@ import asyncio
 import atexit
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from time import monotonic
 
 from dicehall.dice import DiceError, Parsed
 from dicehall.library.distribution import Distribution, distribution_of
 from dicehall.library.worker import Worker
 
-# A thread waits on each process, so this bounds them. The loop's own threads stay free.
-_WAITERS = ThreadPoolExecutor(max(2, os.cpu_count() or 1), "dicehall-odds")
 # A process that worked for longer than this may hold much memory, so it is not kept.
 _QUICK_SECONDS = 1.5
 # At most one, to spare the next call the start of a process. A fork cannot share it.
 _idle: dict[int, Worker] = {}
 
 
+@cache
+def _waiters(process: int) -> ThreadPoolExecutor:
+    """A thread waits on each worker, which bounds them and leaves the loop's own threads free.
+
+    A fork has none of its parent's threads, so each process has its own.
+    """
+    return ThreadPoolExecutor(max(2, os.cpu_count() or 1), "dicehall-odds")
+
+
 async def awaited(parsed: Parsed, seconds: float) -> Distribution:
     worker = _idle.pop(os.getpid(), None)
     if worker is None or not worker.is_alive:
         worker = Worker()
-    coming, start = _WAITERS.submit(worker.call, distribution_of, parsed, seconds), monotonic()
+    start = monotonic()
+    coming = _waiters(os.getpid()).submit(worker.call, distribution_of, parsed, seconds)
     try:
         return await asyncio.wrap_future(coming)
     finally:
