@@ -16,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.processes import cpu_seconds, drain, until
 from dicehall.dice import evaluate, parse_text
 from dicehall.sitting.memory import as_logged
+from dicehall.sitting.outcomes import Rolled
 from dicehall.storage.roll_log import RollLog
 from tests.arena.terminal import Terminal
 
@@ -47,7 +48,7 @@ def fill(folder):
     rng = Random(1)
     rolls = [evaluate(parse_text(f"4d6dl1+{n} vs 14"), rng) for n in range(100)]
     with RollLog(Path(folder, "dicehall", "rolls.sqlite")) as log:
-        log.add([as_logged(roll, time.time(), motion=0, power=None) for roll in rolls] * 1000)
+        log.add([as_logged(Rolled(roll)) for roll in rolls] * 1000)
 
 
 def main(empty, full):

@@ -46,12 +46,12 @@ ROLLED_DIE = """value kept exploded crit fumble rerolled chain landed cause work
 counts marked"""
 FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
-        --seed --mute --graphics --record --version --no-log --set --sheet --inline-errors
-        --dialect""",
-    "odds": "-h --help --compare --json --csv --plot --vary --set --sheet --dialect",
-    "translate": "-h --help --dialect --set --sheet",
-    "rules": "-h --help --set --sheet",
-    "log": "-h --help -n --count --since --dice --json --csv --clear",
+        --seed --mute --graphics --record --version --no-log --set --sheet --campaign
+        --inline-errors --dialect""",
+    "odds": "-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect",
+    "translate": "-h --help --dialect --set --sheet --campaign",
+    "rules": "-h --help --set --sheet --campaign",
+    "log": "-h --help -n --count --since --dice --json --csv --clear --campaign",
     "casino": "-h --help --seed --mute --idle --import --no-log",
     "floor": "-h --help --preset --copies --hours --seed --json",
     "audit": "-h --help --rounds --seed --json",

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from dicehall.sitting.memory import Memory, as_logged
+from dicehall.sitting.outcomes import Rethrow, Rolled
 from dicehall.storage.roll_log import log_path
 from tests.log.evenings import play
 
@@ -63,7 +64,7 @@ def test_a_log_of_each_released_format_opens_whole(memory, file):
 
 def test_a_reroll_counts_only_the_dice_that_were_thrown():
     (roll,) = play("3d1")
-    logged = as_logged(roll, 0, motion=0, power=None, was=roll, stayed={(0, 0), (0, 2)})
+    logged = as_logged(Rolled(roll, rethrow=Rethrow(roll, None, (), {(0, 0), (0, 2)})))
     assert logged.faces == '{"1":{"1":1}}'
 
 

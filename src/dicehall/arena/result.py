@@ -3,7 +3,7 @@
 import re
 
 from dicehall.arena.colours import named_in
-from dicehall.dice import Roll
+from dicehall.dice import DiceError, Roll
 from dicehall.dice.formatting import result_text
 
 _LONGEST_SHOUT = 32
@@ -43,6 +43,23 @@ def label_totals(roll: Roll) -> list[str]:
 
 def has_total(roll: Roll) -> bool:
     return isinstance(roll.result, int) and not isinstance(roll.result, bool)
+
+
+def amount(roll: Roll) -> int:
+    """What a roll gives to a counter: its total, its damage, or its only number."""
+    if not isinstance(roll.result, dict):
+        if isinstance(roll.result, int):
+            return roll.total
+        raise DiceError(f"a number is needed, and this gives {summary(roll)[:40]}")
+    numbers = number_fields(roll)
+    if len(numbers) != 1 and "damage" not in numbers:
+        raise DiceError(f"a number is needed; say which field: {', '.join(numbers or roll.result)}")
+    return numbers.get("damage", next(iter(numbers.values())))
+
+
+def number_fields(roll: Roll) -> dict[str, int]:
+    fields = roll.result if isinstance(roll.result, dict) else {}
+    return {name: value for name, value in fields.items() if type(value) is int}
 
 
 def working(roll: Roll) -> str:

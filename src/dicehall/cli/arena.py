@@ -15,6 +15,7 @@ def open_arena(
     scope: Scope,
     dialect: str,
     logged: bool,
+    campaign: str,
 ) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -26,7 +27,9 @@ def open_arena(
     from dicehall.tui.canvas.probe import Graphics
     from dicehall.tui.crossing import keys_held
 
-    state = ArenaState(seed, expression, scope=scope, dialect=dialect, logged=logged)
+    state = ArenaState(
+        seed, expression, scope=scope, dialect=dialect, logged=logged, campaign=campaign
+    )
     mute = mute or state.left_muted
     chosen = Graphics(graphics)
     with keys_held():

@@ -30,7 +30,7 @@ GRAPHICS_CHOICES = ("auto", "kitty", "sixel", "blocks")
 # Flags with a value that users may put before a command's name.
 _LEADING_VALUE_FLAGS = (
     *("--seed", "--graphics", "--record", "--count", "-n", "--compare", "--plot"),
-    *("--set", "--sheet", "--vary", "--dialect"),
+    *("--set", "--sheet", "--vary", "--dialect", "--campaign"),
 )
 
 

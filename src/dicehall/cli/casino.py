@@ -128,7 +128,7 @@ def _new_arena(seed: int, *, logged: bool) -> "ArenaState":
 
 
 def _own_names() -> "Scope":
-    return scope_from(argparse.Namespace(set=[], sheet=[]))()
+    return scope_from(argparse.Namespace(set=[], sheet=[], campaign=""))()
 
 
 def _run(casino: "Casino", show: Callable[["Casino"], int]) -> int:

@@ -11,6 +11,7 @@ from pathlib import Path
 from dicehall.chance.luck import Luck, luck_of
 from dicehall.cli.arguments import Parser, positive
 from dicehall.cli.messages import complain
+from dicehall.cli.sheets import add_campaign_flag
 from dicehall.cli.spreadsheet import as_text, csv_writer
 from dicehall.dice.text import printable
 from dicehall.storage.errors import DamagedSaveError, SaveError
@@ -37,6 +38,7 @@ def build_parser() -> Parser:
     mode("--json", action="store_true", help="a JSON object a line")
     mode("--csv", action="store_true", help="a table for a spreadsheet")
     mode("--clear", action="store_true", help="forget every roll")
+    add_campaign_flag(parser)
     return parser
 
 
@@ -47,12 +49,12 @@ def main(argv: list[str]) -> int:
         parser.error(f"takes only options, not '{words[0]}'")
     if options.clear and (options.count or options.since is not None or options.dice):
         parser.error("--clear forgets every roll, so it cannot go with -n, --since or --dice")
-    path = log_path()
+    path = log_path(options.campaign)
     try:
         if options.clear:
             return _clear(path)
         # With no file, an empty log in memory: reading creates nothing.
-        with RollLog(path if path.exists() else None) as log:
+        with RollLog(path if path.exists() else None, read_only=True) as log:
             _print(log, options)
     except SaveError as error:
         complain(str(error))

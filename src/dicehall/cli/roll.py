@@ -106,6 +106,7 @@ def main(argv: list[str]) -> int:
             scope=options.scope(),
             dialect=options.dialect,
             logged=not options.no_log,
+            campaign=options.campaign,
         )
     if not text.strip():
         parser.error("give an expression to roll, such as 3d6, or - to read them from input")

@@ -10,7 +10,7 @@ from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from dicehall.dice.syntax.sheets import Scope
+    from dicehall.dice.syntax.sheets import Scope, Sheet
 
 
 def add_name_flags(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +18,12 @@ def add_name_flags(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", default=[], type=setting, metavar="NAME=VALUE", help=about)
     about = "take names from a .dice file, a file of tables or a folder"
     add("--sheet", action="append", default=[], metavar="FILE", help=about)
+    add_campaign_flag(parser)
+
+
+def add_campaign_flag(parser: argparse.ArgumentParser) -> None:
+    about = "use this game's own log, counters and sheets"
+    parser.add_argument("--campaign", default="", metavar="NAME", help=about)
 
 
 def setting(text: str) -> tuple[str, str]:
@@ -36,9 +42,15 @@ def scope_from(options: argparse.Namespace) -> Callable[[], Scope]:
     def scope() -> Scope:
         from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet, file_sheets
 
-        sheets = file_sheets(options.sheet)
+        counters: tuple[Sheet, ...] = ()
+        paths = options.sheet
+        if options.campaign.strip():
+            from dicehall.cli.campaign import remembered
+
+            counters, paths = remembered(options)
+        sheets = file_sheets(paths)
         own = FileSheet(own_rules_path(), is_optional=True)
-        return Scope((ValueSheet(tuple(options.set), "--set"), *sheets, own))
+        return Scope((*counters, ValueSheet(tuple(options.set), "--set"), *sheets, own))
 
     return scope
 

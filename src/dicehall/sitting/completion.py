@@ -27,6 +27,20 @@ class Symbol(NamedTuple):
     origin: str = ""
 
 
+COMMANDS = tuple(
+    Symbol(usage.split()[0], usage, help, ending=" " * (" " in usage), origin=BUILT_IN)
+    for usage, help in (
+        ("/init mira, bob 17, 3x goblin", "Roll initiative, to start a fight or to join one"),
+        ("/next", "Pass the turn on"),
+        ("/leave NAME", "Take someone out of the turn order"),
+        ("/end", "End the fight"),
+        ("/undo", "Take back your last change to a counter or the turn order"),
+        ("/drop NAME", "Remove a counter, or a combatant with their counters"),
+        ("/hide LINE", "Roll, or keep a counter, out of the players' sight"),
+    )
+)
+
+
 class Offer(NamedTuple):
     typed: str = ""
     """The start of a name, just before the cursor."""

@@ -9,11 +9,13 @@ from dicehall.arena.colours import Dyer
 from dicehall.arena.pieces import Place, TooManyToThrow, pieces_of
 from dicehall.arena.throw import Throw, motion_seed
 from dicehall.dice import Parsed, Roll
+from dicehall.sitting.table import TableState
 
 
 class Rethrow(NamedTuple):
     """How a roll came from the one before, some of whose dice stay where they lie."""
 
+    was: Roll
     thrown: Throw | None
     picked: Collection[Place]
     stayed: Mapping[Place, Place]
@@ -34,6 +36,13 @@ class Rolled:
     time: float = field(default_factory=time.time)
     thrown: Throw | None = None
     """`thrower.simulate` fills it in, so that everyone sees the same throw."""
+    typed: str = ""
+    player: str = ""
+    hidden: bool = False
+    number: int = 0
+    """Its place in the log."""
+    titles: Sequence[str] = ()
+    """Whose each of several rolls is."""
     dyer: InitVar[Dyer | None] = None
 
     def __post_init__(self, dyer: Dyer | None) -> None:
@@ -44,9 +53,24 @@ class Rolled:
 
 
 class Saved(NamedTuple):
-    """Definitions went into the player's own rule file."""
+    """Something for this player alone, such as where a definition was saved."""
 
     notes: Sequence[str]
 
 
-Outcome = Rolled | Saved
+class Changed(NamedTuple):
+    """The counters or the turn order changed. After a roll, it waits for those dice to land."""
+
+    table: TableState
+    notes: Sequence[str] = ()
+    typed: str = ""
+    player: str = ""
+    hidden: bool = False
+    """Whether `notes` and `typed` tell of a hidden counter."""
+
+    def for_players(self) -> "Changed":
+        table = self.table.for_players()
+        return Changed(table) if self.hidden else self._replace(table=table)
+
+
+Outcome = Rolled | Saved | Changed

@@ -2,12 +2,16 @@
 
 import re
 from pathlib import Path
+from random import Random
 
-from dicehall.dice import DiceError, Parsed, parse_text
+from dicehall.arena.result import has_total
+from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
 from dicehall.dice.parser import DIALECTS
 from dicehall.dice.syntax.rule_files import Entry, read_entries, source_of
-from dicehall.dice.syntax.sheets import GAMES_ONLY, FileSheet, Scope
-from dicehall.sitting.completion import Offer, Symbol, names_of, offer_at
+from dicehall.dice.syntax.sheets import GAMES_ONLY, FileSheet, Scope, Sheet
+from dicehall.sitting.completion import COMMANDS, Offer, Symbol, names_of, offer_at
+from dicehall.sitting.numbers import LiveSheet, counter_sheets
+from dicehall.sitting.table import TableState
 from dicehall.storage.rule_file import save_definition
 
 OWN_DIALECT = DIALECTS[0]
@@ -16,12 +20,22 @@ OWN_DIALECT = DIALECTS[0]
 class Rulebook:
     def __init__(self, scope: Scope, dialect: str = OWN_DIALECT) -> None:
         """Definitions are saved in its optional sheet, which is the user's own."""
-        self._scope, self.dialect = scope, dialect
+        self._scope = Scope(tuple(s for s in scope.sheets if not isinstance(s, LiveSheet)))
+        self.dialect = dialect
         self._names: list[Symbol] | None = None
         self._fault = ""
+        self._counters: tuple[Sheet, ...] = ()
+        self.last: Roll | None = None
+        """What `last` reads."""
+        self.commands = list(COMMANDS)
 
     @property
     def scope(self) -> Scope:
+        """With the counters."""
+        return Scope((*self._counters, *self.sheets.sheets))
+
+    @property
+    def sheets(self) -> Scope:
         """A file is read again only when it has changed."""
         sheets = []
         for sheet in self._scope.sheets:
@@ -34,6 +48,34 @@ class Rulebook:
     def parse(self, text: str) -> Parsed:
         return parse_text(text, self.scope, dialect=self.dialect)
 
+    def parse_own(self, text: str) -> Parsed:
+        """In our own notation, whatever the dialect."""
+        return parse_text(text, self.scope)
+
+    def parse_within(self, line: str, start: int) -> Parsed:
+        """The roll that ends a line. A fault has its place in the whole line."""
+        try:
+            return self.parse(text := line[start:])
+        except DiceError as error:
+            if not start or error.file or error.position is None or error.text != text:
+                raise
+            raise DiceError(error.message, start + error.position, line) from None
+
+    def follow(self, table: TableState, owner: str = "") -> None:
+        """Counters read as names, ahead of every sheet."""
+        self._counters = counter_sheets(table, owner)
+
+    def number(self, name: str) -> int | None:
+        """What a sheet gives for a name, if that is a number which needs no dice."""
+        try:
+            roll = evaluate(parse_text(name, self.sheets), Random(0))
+        except DiceError:
+            return None
+        return roll.total if has_total(roll) and not roll.terms else None
+
+    def defines(self, name: str) -> bool:
+        return self.sheets.find(name) is not None
+
     def offer(self, text: str, cursor: int) -> Offer:
         # Other rollers know no games, and have only @ for a name.
         if self.dialect == OWN_DIALECT or re.search(r"@\w+$", text[:cursor]):
@@ -45,7 +87,7 @@ class Rulebook:
 
     def names(self) -> list[Symbol]:
         """While a sheet has a `fault`, only the games."""
-        scope = self.scope
+        scope = self.sheets
         if self._names is None:
             try:
                 self._names, self._fault = names_of(scope.entries()), ""

@@ -6,6 +6,7 @@ from typing import Protocol
 from dicehall.arena.pieces import Piece, Place
 from dicehall.sitting.outcomes import Outcome, Rolled
 from dicehall.sitting.rulebook import Rulebook
+from dicehall.sitting.table import TableState
 from dicehall.storage.roll_log import LoggedRoll
 
 
@@ -17,6 +18,13 @@ class Seat(Protocol):
     """This player's latest roll, not counting replays."""
     listener: Callable[[Outcome], None] | None
     """Is given each outcome that no command of this seat returned, such as another's roll."""
+
+    @property
+    def table(self) -> TableState:
+        """The counters that this player may see, and the turn order."""
+
+    def poll(self) -> bool:
+        """Look for what other processes have done. True if the history has grown."""
 
     def preview(self, line: str) -> Sequence[Piece]:
         """Dice like those that the line would throw, to fill the cup. It decides nothing."""
@@ -30,5 +38,5 @@ class Seat(Protocol):
     def replay(self, logged: LoggedRoll) -> Sequence[Outcome]:
         """Only this player sees it."""
 
-    def history(self) -> list[LoggedRoll]:
-        """Newest first. A roll is there before its dice land."""
+    def history(self, search: str = "") -> list[LoggedRoll]:
+        """Those with every word of `search`, newest first. A roll is there before its dice land."""

@@ -52,24 +52,47 @@ class Database:
     Everything here raises SaveError, and a write that fails leaves the file as it was.
     """
 
-    def __init__(self, path: Path | None, schema: Schema, *, shared: bool = False) -> None:
-        """With no path it lives in memory. Unless `shared`, no other process can open it."""
+    def __init__(
+        self, path: Path | None, schema: Schema, *, shared: bool = False, read_only: bool = False
+    ) -> None:
+        """With no path it lives in memory. Unless `shared`, no other process can open it.
+
+        `read_only` needs no room on the disk and no right to write, and migrates only a copy.
+        """
         self.path, self._schema = path, schema
         self._mutex = threading.RLock()
+        self._lock: sqlite3.Connection | None = None
         patience = _NIMBLE_PATIENCE if schema.nimble else _PATIENCE
-        with ExitStack() as opened, ExitStack() as opening, self._explained():
-            if path is not None:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                lock = _hold(path.with_suffix(".lock"), patience if shared else 0.3)
-                (opening if shared else opened).enter_context(closing(lock))
-                if not path.exists():
-                    self._create(path)
-            self._database = opened.enter_context(closing(_connect(path or ":memory:", patience)))
-            self._migrate(self._checked_version() if path else 0)
-            if schema.nimble:
-                self.run("PRAGMA journal_mode = WAL")
-                self.run("PRAGMA synchronous = NORMAL")
+        with ExitStack() as opened, self._explained():
+            if path is not None and read_only:
+                self._open_to_read(path, opened)
+            else:
+                self._open(path, opened, patience, shared)
             self._opened = opened.pop_all()
+
+    def _open(self, path: Path | None, opened: ExitStack, patience: float, shared: bool) -> None:
+        if path is not None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = _hold(path.with_suffix(".lock"), patience if shared else 0.3)
+            opened.enter_context(closing(lock))
+            if not path.exists():
+                self._create(path)
+        self._database = opened.enter_context(closing(_connect(path or ":memory:", patience)))
+        self._migrate(self._checked_version() if path else 0)
+        if self._schema.nimble:
+            self.run("PRAGMA journal_mode = WAL")
+            self.run("PRAGMA synchronous = NORMAL")
+        if path is not None and shared:
+            lock.rollback()
+            self._lock = lock
+
+    def _open_to_read(self, path: Path, opened: ExitStack) -> None:
+        self._database = opened.enter_context(closing(_reader(path)))
+        if (version := self._checked_version()) < len(self._schema.migrations):
+            copy = opened.enter_context(closing(_connect(":memory:")))
+            self._database.backup(copy)
+            self._database = copy
+            self._migrate(version)
 
     def __enter__(self) -> Self:
         return self
@@ -88,13 +111,32 @@ class Database:
             if self._database.in_transaction:
                 yield
                 return
-            self.run("BEGIN IMMEDIATE")
+            with self.sole_writer():
+                self.run("BEGIN IMMEDIATE")
+                try:
+                    yield
+                    self.run("COMMIT")
+                finally:
+                    with self._explained():
+                        self._database.rollback()
+
+    @contextmanager
+    def sole_writer(self) -> Iterator[None]:
+        """Every write to a shared file goes inside this, or inside a `transaction`.
+
+        SQLite checkpoints after it has let go of its own write lock. Before 3.51.3, a checkpoint
+        that meets another connection's commit can corrupt the file: the "WAL-reset bug".
+        """
+        with self._mutex:
+            if self._lock is None:
+                yield
+                return
+            with self._explained():
+                self._lock.execute("BEGIN EXCLUSIVE")
             try:
                 yield
-                self.run("COMMIT")
             finally:
-                with self._explained():
-                    self._database.rollback()
+                self._lock.rollback()
 
     def run(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._mutex, self._explained():
@@ -168,6 +210,31 @@ def _connect(path: Path | str, patience: float = _PATIENCE) -> sqlite3.Connectio
         database.close()
         raise
     return database
+
+
+def _reader(path: Path) -> sqlite3.Connection:
+    def opened(options: str) -> sqlite3.Connection:
+        address = f"{path.absolute().as_uri()}?{options}"
+        database = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+        try:
+            database.execute("PRAGMA query_only = ON")
+            database.execute("PRAGMA user_version")
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    try:
+        # Unlike mode=ro, this removes the WAL's side files when it is the last to close.
+        return opened("mode=rw")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            raise
+    # The WAL's index could not be made. Only a kill leaves a WAL with anything in it.
+    wal = Path(f"{path}-wal")
+    return opened(
+        "mode=ro&readonly_shm=1" if wal.exists() and wal.stat().st_size else "immutable=1"
+    )
 
 
 def _hold(lock: Path, timeout: float) -> sqlite3.Connection:

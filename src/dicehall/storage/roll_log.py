@@ -1,32 +1,59 @@
-"""The arena's log: every roll with its time, the lines to recall, and the arena's settings."""
+"""A game's log: its rolls, the states of its table, its sheets, and the arena's settings."""
 
 import json
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dicehall.storage.database import Database, Schema, data_folder
+from dicehall.storage.campaigns import campaign_folder
+from dicehall.storage.database import Database, Schema
 
+_FORMAT_1 = (
+    """CREATE TABLE rolls (
+        number INTEGER PRIMARY KEY, time REAL NOT NULL, result TEXT NOT NULL,
+        success INTEGER, was TEXT, motion INTEGER NOT NULL, power REAL,
+        breakdown TEXT NOT NULL, faces TEXT NOT NULL, roll TEXT NOT NULL
+    )""",
+    "CREATE TABLE lines (place INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE)",
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+)
+_FORMAT_2 = (
+    # The table is made anew so that the long columns stay last, and a listing need not read them.
+    "ALTER TABLE rolls RENAME TO earlier_rolls",
+    """CREATE TABLE rolls (
+        number INTEGER PRIMARY KEY, time REAL NOT NULL, result TEXT NOT NULL,
+        success INTEGER, was TEXT, motion INTEGER NOT NULL, power REAL,
+        typed TEXT NOT NULL, player TEXT NOT NULL, hidden INTEGER NOT NULL, revealed REAL,
+        request_id TEXT, breakdown TEXT NOT NULL, faces TEXT NOT NULL, roll TEXT NOT NULL
+    )""",
+    """INSERT INTO rolls SELECT number, time, result, success, was, motion, power,
+        coalesce(CASE WHEN json_valid(roll) THEN json_extract(roll, '$.expression') END, ''),
+        '', 0, NULL, NULL, breakdown, faces, roll FROM earlier_rolls""",
+    "DROP TABLE earlier_rolls",
+    "CREATE INDEX roll_requests ON rolls (request_id) WHERE request_id IS NOT NULL",
+    """CREATE TABLE states (
+        number INTEGER PRIMARY KEY, time REAL NOT NULL, typed TEXT NOT NULL, player TEXT NOT NULL,
+        request_id TEXT, undoable INTEGER NOT NULL, state TEXT NOT NULL
+    )""",
+    "CREATE INDEX state_requests ON states (request_id) WHERE request_id IS NOT NULL",
+    "CREATE TABLE sheets (place INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE)",
+)
 SCHEMA = Schema(
     application_id=0x44486C67,  # "DHlg"
-    migrations=(
-        (
-            # The long columns come last, so that a listing need not read them.
-            """CREATE TABLE rolls (
-                number INTEGER PRIMARY KEY, time REAL NOT NULL, result TEXT NOT NULL,
-                success INTEGER, was TEXT, motion INTEGER NOT NULL, power REAL,
-                breakdown TEXT NOT NULL, faces TEXT NOT NULL, roll TEXT NOT NULL
-            )""",
-            "CREATE TABLE lines (place INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE)",
-            "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-        ),
-    ),
-    tables=("rolls", "lines", "settings"),
+    migrations=(_FORMAT_1, _FORMAT_2),
+    tables=("rolls", "lines", "settings", "states", "sheets"),
     nimble=True,
 )
-_LISTED = "time, result, success, was, motion, power, breakdown"
-_KINDS = (float, str, int | None, str | None, int, float | None, str, str, str, int)
+_LISTED = (
+    "time, result, success, was, motion, power, typed, player, hidden, revealed, request_id,"
+    " breakdown"
+)
+_KINDS = (
+    *(float, str, int | None, str | None, int, float | None),
+    *(str, str, int, float | None, str | None, str, str, str, int),
+)
 _LATEST_TIME = 32e9
 _PAGE = 200
 _MOST_LINES = 200
@@ -42,6 +69,14 @@ class LoggedRoll(NamedTuple):
     motion: int
     power: float | None
     """With the seed of its `motion`, these repeat the throw. None if there was no cup."""
+    typed: str
+    player: str
+    """Empty for someone who plays alone."""
+    hidden: bool
+    """It was rolled in secret. That stays true once it is `revealed`."""
+    revealed: float | None
+    request_id: str | None
+    """A client's own name for its request, so that one which is sent twice is rolled once."""
     breakdown: str
     faces: str = ""
     """As JSON, for each size of die, how often each face came up in this throw."""
@@ -49,9 +84,30 @@ class LoggedRoll(NamedTuple):
     """`Roll.to_json()`. A listing leaves it and `faces` empty."""
     number: int = 0
 
+    @property
+    def is_secret(self) -> bool:
+        return self.hidden and self.revealed is None
 
-def log_path() -> Path:
-    return data_folder() / "rolls.sqlite"
+    def matches(self, search: str) -> bool:
+        text = f"{self.player} {self.typed} {self.result} {self.breakdown}".casefold()
+        return all(word in text for word in search.casefold().split())
+
+
+class LoggedState(NamedTuple):
+    """The counters and the turn order, whole, as one line left them."""
+
+    time: float
+    typed: str
+    player: str
+    request_id: str | None
+    undoable: bool
+    """False once it has been taken back, and for the taking back itself."""
+    state: str
+    number: int = 0
+
+
+def log_path(campaign: str = "") -> Path:
+    return campaign_folder(campaign) / "rolls.sqlite"
 
 
 def faces_text(faces: Mapping[int, Counter[int]]) -> str:
@@ -61,30 +117,92 @@ def faces_text(faces: Mapping[int, Counter[int]]) -> str:
 class RollLog(Database):
     """Any number of processes may have it open. Everything here raises SaveError."""
 
-    def __init__(self, path: Path | None) -> None:
-        super().__init__(path, SCHEMA, shared=True)
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        super().__init__(path, SCHEMA, shared=True, read_only=read_only)
 
-    def add(self, rolls: Sequence[LoggedRoll]) -> None:
+    def add(self, rolls: Sequence[LoggedRoll]) -> int:
+        """Returns the number of the log's last roll."""
+        places = ", ".join("?" * (len(LoggedRoll._fields) - 1))
         with self.transaction():
             for roll in rolls:
-                columns = f"{_LISTED}, faces, roll"
-                self.run(f"INSERT INTO rolls ({columns}) VALUES (?,?,?,?,?,?,?,?,?)", roll[:-1])
+                self.run(f"INSERT INTO rolls ({_LISTED}, faces, roll) VALUES ({places})", roll[:-1])
+            return self.last_number()
 
-    def latest(self, count: int) -> list[LoggedRoll]:
-        """A listing, newest first."""
-        query = f"SELECT {_LISTED}, '', '', number FROM rolls ORDER BY number DESC LIMIT ?"
-        return list(map(self._checked, self.run(query, (count,))))
+    def last_number(self) -> int:
+        return int(self.run("SELECT coalesce(max(number), 0) FROM rolls")[0][0])
 
-    def roll_json(self, number: int) -> str:
-        rows = self.run("SELECT roll FROM rolls WHERE number = ?", (number,))
-        return str(rows[0][0]) if rows else ""
+    def listing(self) -> Iterator[LoggedRoll]:
+        """Newest first, a page at a time."""
+        query = (
+            f"SELECT {_LISTED}, '', '', number FROM rolls"
+            f" WHERE number < ? ORDER BY number DESC LIMIT {_PAGE}"
+        )
+        before = self.last_number() + 1
+        while page := self.run(query, (before,)):
+            yield from map(self._checked, page)
+            before = page[-1][-1]
 
-    def rolls(self, since: float, last: int | None, *, whole: bool) -> Iterator[LoggedRoll]:
+    def roll(self, number: int) -> LoggedRoll | None:
+        rows = self.run(
+            f"SELECT {_LISTED}, faces, roll, number FROM rolls WHERE number = ?", (number,)
+        )
+        return self._checked(rows[0]) if rows else None
+
+    def reveal(self, number: int, when: float) -> None:
+        with self.transaction():
+            secret = "hidden AND revealed IS NULL"
+            self.run(f"UPDATE rolls SET revealed = ? WHERE number = ? AND {secret}", (when, number))
+
+    def has_request(self, player: str, request_id: str) -> bool:
+        query = "SELECT 1 FROM {} WHERE request_id = ? AND player = ?"
+        return any(
+            self.run(query.format(each), (request_id, player)) for each in ("rolls", "states")
+        )
+
+    def state(self, before: int | None = None) -> tuple[int, str]:
+        """The number and the text of the latest state, or of the one `before` another."""
+        query = "SELECT number, state FROM states WHERE number < ? ORDER BY number DESC LIMIT 1"
+        rows = self.run(query, (2**63 - 1 if before is None else before,))
+        return (rows[0][0], str(rows[0][1])) if rows else (0, "")
+
+    def add_state(self, state: LoggedState) -> int:
+        """Returns its number."""
+        with self.transaction():
+            self.run(
+                "INSERT INTO states VALUES (?, ?, ?, ?, ?, ?, ?)", (state[-1] or None, *state[:-1])
+            )
+            return self.state()[0]
+
+    def take_undoable(self, player: str) -> LoggedState | None:
+        """The player's latest change that still stands, which is marked as taken back."""
+        with self.transaction():
+            for number, *rest in self.run(
+                "SELECT * FROM states WHERE player = ? AND undoable ORDER BY number DESC LIMIT 1",
+                (player,),
+            ):
+                self.run("UPDATE states SET undoable = 0 WHERE number = ?", (number,))
+                return LoggedState._make((*rest, number))
+        return None
+
+    def sheets(self) -> list[str]:
+        """Paths, in the order in which they were loaded."""
+        return [os.fsdecode(path) for (path,) in self.run("SELECT path FROM sheets ORDER BY place")]
+
+    def change_sheets(self, added: Sequence[str] = (), removed: Sequence[str] = ()) -> None:
+        with self.transaction():
+            for path in added:
+                self.run("INSERT OR REPLACE INTO sheets (path) VALUES (?)", (os.fsencode(path),))
+            for path in removed:
+                self.run("DELETE FROM sheets WHERE path = ?", (os.fsencode(path),))
+
+    def rolls(
+        self, since: float = 0, last: int | None = None, *, whole: bool, after: int = 0
+    ) -> Iterator[LoggedRoll]:
         """Oldest first, a page at a time. Unless `whole`, each one's `roll` is left empty."""
         before = self.run(
             "SELECT number FROM rolls ORDER BY number DESC LIMIT 1 OFFSET ?", (last or 0,)
         )
-        after = before[0][0] if last and before else 0
+        after = max(after, before[0][0] if last and before else 0)
         query = (
             f"SELECT {_LISTED}, faces, {'roll' if whole else repr('')}, number FROM rolls"
             f" WHERE number > ? AND time >= ? ORDER BY number LIMIT {_PAGE}"
@@ -117,18 +235,23 @@ class RollLog(Database):
         return dict(self.run("SELECT name, value FROM settings"))
 
     def set(self, name: str, value: str) -> None:
-        self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+        with self.transaction():
+            self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
 
     def clear(self) -> None:
-        """Forget the rolls and the lines, and give their room on the disk back."""
+        """Forget all that was typed, and give its room on the disk back. The table stays."""
         with self.transaction():
             self.run("DELETE FROM rolls")
             self.run("DELETE FROM lines")
-        self.run("VACUUM")
-        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.run("DELETE FROM states WHERE number < ?", (self.state()[0],))
+            self.run("UPDATE states SET typed = '', undoable = 0")
+        with self.sole_writer():
+            self.run("VACUUM")
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _checked(self, row: Sequence[Any]) -> LoggedRoll:
         if not (all(map(isinstance, row, _KINDS)) and 0 <= row[0] < _LATEST_TIME):
             raise self.damaged(f"roll {row[-1]} makes no sense")
-        time, result, success, *rest = row
-        return LoggedRoll(time, result, None if success is None else bool(success), *rest)
+        roll = LoggedRoll._make(row)
+        success = None if roll.success is None else bool(roll.success)
+        return roll._replace(success=success, hidden=bool(roll.hidden))

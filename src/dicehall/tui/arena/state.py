@@ -32,8 +32,9 @@ class ArenaState:
         scope: Scope = GAMES_ONLY,
         dialect: str = OWN_DIALECT,
         logged: bool = True,
+        campaign: str = "",
     ) -> None:
-        self.memory = Memory(logged=logged)
+        self.memory = Memory(campaign, logged=logged)
         self.seat: Seat = Sitting(seed, self.memory).join(Rulebook(scope, dialect))
         settings = self.memory.settings()
         self.mode = next((m for m in Mode if m.value == settings.get("mode")), Mode.SHAKE)

@@ -1,0 +1,89 @@
+"""Lines that keep count, such as `hp = 48` and `gob1, gob2 -= 2d6`."""
+
+import re
+from functools import partial
+from typing import NamedTuple
+
+from dicehall.arena.result import amount
+from dicehall.dice import DiceError, Roll
+from dicehall.dice.syntax.words import folded, reads_as_die
+from dicehall.sitting.changes import Change, Revised, checked_name
+from dicehall.sitting.rulebook import Rulebook
+from dicehall.sitting.table import HIT_POINTS, Counter, TableState
+
+_NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)?"
+_ASSIGNMENT = re.compile(rf"\s*+(@?{_NAME}(?:\s*+,\s*+@?{_NAME})*+)\s*+([-+−]?)=(?!=)")
+
+
+class _Target(NamedTuple):
+    name: str
+    start: int | None
+    """A sheet's number for it."""
+
+
+def assignment_at(line: str, start: int) -> re.Match[str] | None:
+    """`d6=3` is none: it is a count in some dialects."""
+    found = _ASSIGNMENT.match(line, start)
+    return found if found and not reads_as_die(folded(found[1])) else None
+
+
+def change(
+    found: re.Match[str], rulebook: Rulebook, table: TableState, owner: str, hide: bool
+) -> Change:
+    """With an `owner`, a new bare name is theirs: `hp` becomes `mira.hp`."""
+    line = found.string
+    sign = {"": 0, "+": 1}.get(found[2], -1)
+    names = dict.fromkeys(map(checked_name, re.findall(_NAME, found[1])))
+    targets = [_target(name, rulebook, table, owner, sign) for name in names]
+    if not line[found.end() :].strip():
+        raise DiceError(f"a number or a roll should follow {found[2]}=", len(line), line)
+    parsed = rulebook.parse_within(line, found.end())
+    return Change(partial(_assigned, targets, sign, hide), parsed)
+
+
+def sheet_number(name: str, rulebook: Rulebook) -> int | None:
+    """`goblin2.hp` has the number of `goblin.hp`."""
+    number = rulebook.number(name)
+    return rulebook.number(re.sub(r"_?\d+\.", ".", name)) if number is None else number
+
+
+def _target(name: str, rulebook: Rulebook, table: TableState, owner: str, sign: int) -> _Target:
+    own = f"{owner}.{name}" if owner and "." not in name else name
+    if counter := table.counter(own) or table.hit_points(name):
+        return _Target(counter.name, None)
+    if (start := sheet_number(name, rulebook)) is not None:
+        return _Target(own, start)
+    if rulebook.defines(name):
+        if sign:
+            raise DiceError(f"{name} is a roll, not a number to start from; first set {name} = 7")
+    elif (start := sheet_number(f"{name}.{HIT_POINTS}", rulebook)) is not None:
+        return _Target(f"{name}.{HIT_POINTS}", start)
+    return _Target(name if name in table.order.names else own, None)
+
+
+def _assigned(
+    targets: list[_Target], sign: int, hide: bool, table: TableState, roll: Roll | None
+) -> Revised:
+    assert roll is not None
+    counters, notes = [], []
+    for target, number in zip(targets, _amounts(roll, len(targets)), strict=True):
+        start, known = target.start or 0, table.counter(target.name)
+        was = known or Counter(target.name, start, start)
+        value = was.value + sign * number if sign else number
+        full = was.full if sign else max(was.full, value)
+        counters.append(Counter(target.name, value, full, was.hidden or hide))
+        if known or target.start is not None:
+            notes.append(f"{target.name}: {was.value} → {value}.")
+        else:
+            notes.append(f"{target.name} is {f'new: 0 → {value}' if sign else value}.")
+    return table.with_counters(counters), notes
+
+
+def _amounts(roll: Roll, targets: int) -> list[int]:
+    """Several rolls go one to each name, or all to a single name."""
+    amounts = [amount(each) for each in roll.rolls or [roll]]
+    if targets == 1:
+        return [sum(amounts)]
+    if len(amounts) not in (1, targets):
+        raise DiceError(f"{len(amounts)} rolls cannot be shared among {targets} counters")
+    return amounts * (targets // len(amounts))
