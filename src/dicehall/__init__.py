@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dicehall.dice import DiceError, Roll
     from dicehall.dice.core.limits import Limits
+    from dicehall.dice.roll.choosing import Chooser
     from dicehall.library.distribution import Distribution
     from dicehall.library.expression import Die, UniformValue, WildDie
     from dicehall.library.functions import combine, odds, odds_async, parse, roll
@@ -57,6 +58,14 @@ _HOMES = {
     "library.prompt": ("Interaction",),
     "library.distribution": ("Distribution",),
 }
+
+
+def _chooser(limits: "Limits") -> "Chooser":
+    """Rolling `best` needs odds, and `dice` lies below `chance`. Here the two are joined."""
+    from dicehall.chance.rules.chooser import Chooser
+
+    return Chooser(limits)
+
 
 if not TYPE_CHECKING:
 

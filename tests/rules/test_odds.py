@@ -217,7 +217,7 @@ def test_every_kind_of_step_has_a_planner():
         ("let n = d100 - 2; (n)d6", "came to -1"),
         ("let n = 3000; repeat(n, 4d6)", "too many dice"),
         ("let x = d100; 999999999999999901 + x", "10\\^18"),
-        ("def f(n) = f(n + 1) + 1; f(0)", "200 deep"),
+        ("def f(n) = f(n + 1) + 1; f(0)", "10,000 deep"),
     ],
 )
 def test_a_roll_that_can_fail_has_no_odds(text, words):

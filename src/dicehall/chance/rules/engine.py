@@ -7,6 +7,7 @@ conditioning: on the value of a name, on a choice, or on the operands of any oth
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
@@ -36,6 +37,7 @@ from dicehall.dice.core.constructs import (
     ValueRef,
 )
 from dicehall.dice.core.conversions import PoolTotal, TermAsPool
+from dicehall.dice.core.forms import Choice, Draw, Each, Given, Retry
 from dicehall.dice.core.functions import BuiltIn
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ARITHMETIC, ONE, Dice, Node, Product, Sum, walk
@@ -44,6 +46,7 @@ from dicehall.dice.core.rule_extent import unmatched
 from dicehall.dice.core.value import Value
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.rule_evaluator import (
+    Closure,
     Names,
     RuleCompiler,
     RuleLog,
@@ -55,6 +58,7 @@ from dicehall.dice.roll.rule_evaluator import (
 
 # From the values of the names in reach to an Outcomes, or to a bare value.
 Computation = Callable[[Names], Any]
+_DEEPEST = 200
 
 
 class _Pending(Value):
@@ -77,6 +81,7 @@ class Engine:
         self._evaluator = _LazyCompiler(limits)
         self._log = RuleLog()
         self._compiled: dict[int, tuple[Computation, Node]] = {}
+        self._entries: dict[tuple[int, View], tuple[Computation, Node]] = {}
         self._identities: dict[Function, int] = {}
         self._calling: set[Hashable] = set()
 
@@ -86,6 +91,29 @@ class Engine:
             return Outcomes.of(self._compile(self._shaper.shaped(node, view))({}))
         except RecursionError:
             raise TooCostlyError from None
+
+    def means(self, choice: Choice, names: Names, candidates: Sequence[Any]) -> list[Fraction]:
+        """The mean of each candidate, where the evaluator has these `names`."""
+        means, own = [], self._adopted(names)
+        for candidate in candidates:
+            odds = self._shaped(choice.option(candidate), choice.judged)
+            tally = Outcomes.of(odds(own | {choice.slot: candidate}))
+            means.append(Fraction(sum([v * w for v, w in tally.weights.items()]), tally.whole))
+        return means
+
+    def _adopted(self, names: Names) -> Names:
+        def adopted(value: Any) -> Any:
+            if type(value) is not Closure:
+                return value
+            slots = self._shaper.facts(value.node).reads & value.names.keys()
+            return self._shaped(value.node)({slot: adopted(value.names[slot]) for slot in slots})
+
+        return {slot: adopted(value) for slot, value in names.items()}
+
+    def _shaped(self, node: Node, view: View = ()) -> Computation:
+        if (key := (id(node), view)) not in self._entries:
+            self._entries[key] = self._compile(self._shaper.shaped(node, view)), node
+        return self._entries[key][0]
 
     def _compile(self, node: Node) -> Computation:
         if id(node) not in self._compiled:
@@ -147,6 +175,8 @@ class Engine:
                 return self._braces(node)
             case Compare():
                 return self._compare(node)
+            case Given() | Retry() | Choice() | Draw() | Each():
+                raise TooCostlyError
         return self._arithmetic(node) if isinstance(node, ARITHMETIC) else self._by_operands(node)
 
     def _operands(self, nodes: Sequence[Node]) -> Callable[[Names], list[Any]]:
@@ -294,7 +324,7 @@ class Engine:
                 if key in known:
                     return known[key]
                 # It may never end, or only be too deep now and then: a sample will tell.
-                if key in self._calling or len(self._calling) >= self._limits.depth:
+                if key in self._calling or len(self._calling) >= min(self._limits.depth, _DEEPEST):
                     raise TooCostlyError
                 self._calling.add(key)
                 try:

@@ -10,6 +10,7 @@ from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
+from dicehall.chance.budget import TooCostlyError
 from dicehall.chance.faces import merged
 from dicehall.chance.odds import Odds, RolledStake
 from dicehall.chance.rules.binding import OddsCache
@@ -18,6 +19,7 @@ from dicehall.chance.rules.shaping import View
 from dicehall.chance.weights import Weights
 from dicehall.dice import DiceError, Parsed, evaluate
 from dicehall.dice.core.constructs import Compare, Computed, Condition, Let, Several, Staked, Words
+from dicehall.dice.core.forms import Retry
 from dicehall.dice.core.kinds import NUMBER, TRUTH, WORDS, Kind
 from dicehall.dice.core.nodes import Dice, Node, Stake, walk
 from dicehall.dice.core.ranges import Range
@@ -83,6 +85,8 @@ def _rolls(node: Node, within: Wrap) -> Iterator[tuple[Node, Wrap]]:
         yield from _rolls(
             node.operands[1], lambda body: within(node.over((node.operands[0], body)))
         )
+    elif isinstance(node, Retry):
+        raise TooCostlyError
     elif isinstance(node, Several):
         for roll in node.operands:
             yield from _rolls(roll, within)

@@ -27,6 +27,7 @@ from dicehall.dice.core.constructs import (
     ValueRef,
 )
 from dicehall.dice.core.conversions import PoolTotal, TermAsPool, result_places
+from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry
 from dicehall.dice.core.functions import FUNCTIONS, Takes
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Sum, walk
 from dicehall.dice.core.steps import Unique
@@ -36,6 +37,7 @@ View = tuple[str, ...]
 TOTAL: View = ("",)
 # Sinking into every branch can double a tree at each `let`.
 _MOST_SINKINGS = 20_000
+_RANDOM = (Dice, Computed, RollRef, Draw, Given, Choice)
 
 
 class Facts(NamedTuple):
@@ -55,9 +57,9 @@ class Shaper:
         if id(node) not in self._facts:
             parts = [self.facts(child) for child in node.children()]
             reads = frozenset(_own_reads(node)).union(*[part.reads for part in parts])
-            rolls = isinstance(node, Dice | Computed | RollRef) or any(p.rolls_dice for p in parts)
-            if isinstance(node, Let):
-                reads = parts[0].reads | (parts[1].reads - {node.slot})
+            rolls = isinstance(node, _RANDOM) or any(p.rolls_dice for p in parts)
+            if isinstance(node, Let | Each | Choice):
+                reads -= {node.slot}
             elif isinstance(node, Invoke | Deferred):
                 rolls = isinstance(node, Invoke) and (rolls or node.function.rolls_dice)
             self._facts[id(node)] = Facts(reads, rolls), node
@@ -146,6 +148,8 @@ class Shaper:
         return node.over(children)
 
     def _may_sink(self, value: Node, node: Node, users: list[int]) -> bool:
+        if isinstance(node, Retry | Choice) or (isinstance(node, Each) and 1 in users):
+            return False
         if isinstance(node, If | Lookup) and all(place in result_places(node) for place in users):
             return True
         if len(users) > 1 or any(
@@ -167,7 +171,7 @@ class Shaper:
             results = [children[place] for place in result_places(node)]
             if all([self._always_reads(slot, result) for result in results]):  # noqa: C419
                 return True
-        if isinstance(node, If | Lookup | Repeat | Deferred):
+        if isinstance(node, If | Lookup | Repeat | Each | Deferred):
             children = children[: 0 if isinstance(node, Deferred) else 1]
         return any([self._always_reads(slot, child) for child in children])  # noqa: C419
 
@@ -201,4 +205,4 @@ def _is_safe(node: Node) -> bool:
             )
         case Lookup():
             return node.arms()[-1][0].operator == "else"
-    return not isinstance(node, Computed | Repeat | Invoke | RollRef)
+    return not isinstance(node, Computed | Repeat | Invoke | RollRef | Deck | Draw | Given | Choice)

@@ -85,13 +85,14 @@ class Condition(Construct):
     """The right side of a comparison, which can be put to one value or to each die of a pool.
 
     `operator` is a comparison, "has", "else", or a range with its ends: "a..b", "a.." or "..b".
+    Before the tree is checked, it may be "in" or "from" a pool. "not " turns a range or "in" round.
     """
 
     operator: str
 
     def spell(self, write: Write) -> str:
         if ".." in self.operator:
-            return f"in {self.key(write)}"
+            return f"{'not ' * self.operator.startswith('not')}in {self.key(write)}"
         return f"{self.operator} {write(self.operands[0])}"
 
     def key(self, write: Write) -> str:
@@ -185,10 +186,12 @@ class Operation(Construct):
                 if isinstance(check, Condition)
             )
         texts = [write(operand, bare=isinstance(operand, Compare)) for operand in operands]
+        if function in ("in", "not in"):
+            return f"only({texts[0]} {function} {texts[1]})"
         if function == "{}":
             return f"{{{', '.join(texts)}}}"
         between = " " if isinstance(operands[-1], Condition) else ", "
-        return f"{function}({between.join(texts)})"
+        return f"{function.partition(' ')[0]}({between.join(texts)})"
 
 
 class Fields(Construct):

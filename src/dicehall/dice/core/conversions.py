@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 from dicehall.dice.core.constructs import Computed, Construct, If, Let, Lookup, Write
+from dicehall.dice.core.forms import Given, Retry
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind, described
 from dicehall.dice.core.nodes import Dice, Node
 from dicehall.dice.core.pools import Pool
@@ -69,25 +70,39 @@ def as_number(node: Node, kind: Kind) -> Node:
     raise node.blamed(f"this gives {described(kind)}, where a number is needed{advice}")
 
 
+def as_pool(node: Node, kind: Kind, needs: str, takes_words: bool = True) -> tuple[Node, Kind]:
+    """`needs` begins the message for what is not a pool."""
+    if kind is WORDS and takes_words:
+        return WordsAsPool.of(node), WORD_POOL
+    if kind not in (POOL, PENDING, WORD_POOL if takes_words else POOL):
+        advice = "; braces make a pool of totals, as in {a, b}" * (kind in (NUMBER, TRUTH))
+        raise node.blamed(f"{needs}, not {described(kind)}{advice}")
+    return node, kind
+
+
+def as_member(node: Node, kind: Kind) -> tuple[Node, Kind]:
+    """A roll as one die of a pool, and the kind of that pool."""
+    node, kind = settled(node, kind)
+    return (node, WORD_POOL) if kind is WORDS else (as_number(node, kind), POOL)
+
+
 def total_of(pool: Node) -> Node:
     """The total is taken as far down as it can be, so that a term stays a plain term."""
     if isinstance(pool, TermAsPool):
         return pool.operands[0]
     if isinstance(pool, Dice | Computed):
         return pool
-    if not isinstance(pool, If | Let | Lookup):
+    if not isinstance(pool, If | Let | Lookup | Given | Retry):
         return PoolTotal.of(pool)
     results = result_places(pool)
     return pool.over(total_of(n) if i in results else n for i, n in enumerate(pool.operands))
 
 
-def result_places(node: If | Let | Lookup) -> range:
+def result_places(node: If | Let | Lookup | Given | Retry) -> range:
     """The places of the operands whose value becomes the node's own."""
-    return (
-        range(2, len(node.operands), 2)
-        if isinstance(node, Lookup)
-        else range(1, len(node.operands))
-    )
+    if isinstance(node, Lookup):
+        return range(2, len(node.operands), 2)
+    return range(not isinstance(node, Retry), len(node.operands))
 
 
 def settled(node: Node, kind: Kind) -> tuple[Node, Kind]:

@@ -5,7 +5,6 @@ To add one, write its evaluation under a `BuiltIn`. A fold in `chance/rules/fold
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Container
 from enum import Enum, auto
 from functools import lru_cache, partial, reduce
@@ -160,8 +159,8 @@ def _nth_bounds(pool: PoolRange, place: Range | None) -> Range:
 
 
 @BuiltIn(
-    "nth(p, 2)",
-    "The nth highest die, or 0.",
+    "nth(p, 2) or nth(p, 1, 3)",
+    "The nth highest die, or 0; or a pool of the dice at several places.",
     required=(NUMBERED_POOL, ANY_NUMBER),
     gives=NUMBER,
     bounds=_nth_bounds,
@@ -170,6 +169,12 @@ def _nth_bounds(pool: PoolRange, place: Range | None) -> Range:
 )
 def nth(pool: Pool, place: int) -> int:
     return pool.values[place - 1] if 0 < place <= len(pool) else 0
+
+
+# The resolver calls this for an `nth` with several places.
+@_choice("nth places(p, 1, 3)", "", NUMBERED_POOL).but(optional=ANY_NUMBER, is_variadic=True)
+def at_places(pool: Pool, *places: int) -> Pool:
+    return Pool([pool.members[n - 1] for n in sorted(set(places)) if 0 < n <= len(pool)])
 
 
 @_choice("matched(p)", "The largest set of equal dice.", ANY_POOL, fewest=1)
@@ -197,12 +202,41 @@ def sets(pool: Pool, size: int) -> Pool:
     uses=lambda pool, other: other,
 )
 def without(pool: Pool, other: Pool) -> Pool:
-    owed, left = Counter(other.values), []
-    for member in pool.members:
-        owed[member[0]] -= 1
-        if owed[member[0]] < 0:
-            left.append(member)
-    return Pool(left)
+    return pool.split(other.values)[1]
+
+
+@_choice(
+    "beats(a, b)",
+    "The dice of a that are higher than their partner in b, paired from the top.",
+    NUMBERED_POOL,
+    NUMBERED_POOL,
+).but(uses=lambda pool, other: joined(pool, other))
+def beats(pool: Pool, other: Pool) -> Pool:
+    pairs = zip(pool.members, other.values, strict=False)
+    return Pool([member for member, partner in pairs if member[0] > partner])
+
+
+def among(pool: Pool, other: Pool, holds: bool = True) -> Pool:
+    values = set(other.values)
+    return Pool([member for member in pool.members if (member[0] in values) == holds])
+
+
+# The resolver makes these of `only(p in q)` and `count(p not in q)`.
+for _name in ("in", "not in"):
+    _choice(f"{_name}(p, q)", "", ANY_POOL, ANY_POOL).but(uses=lambda pool, other: other)(
+        partial(among, holds=_name == "in")
+    )
+
+
+@BuiltIn(
+    "sizes(p)",
+    "A die for each value that shows, worth how often it does.",
+    required=(ANY_POOL,),
+    gives=POOL,
+    bounds=lambda pool: PoolRange(_some_of(pool, fewest=1).size, Range(1, max(1, pool.size.high))),
+)
+def sizes(pool: Pool) -> Pool:
+    return Pool.of(map(len, pool.groups()))
 
 
 def _joined_bounds(*pools: PoolRange | None) -> PoolRange | None:
@@ -276,6 +310,15 @@ class Help(NamedTuple):
 _FORMS = (
     Help("repeat", "repeat(6, 4d6dl1)", "A pool of that many separate totals."),
     Help("lookup", 'lookup(2d6, ..6: "miss", else: "hit")', "The first arm that fits the roll."),
+    Help("each", "each(x in p: roll)", "A pool with one result for each die."),
+    Help("deck", "deck(d{1..13:4})", "A pool with every face, as many times as its weight."),
+    Help("draw", "draw(5, p)", "That many of the pool's dice at random, none twice."),
+    Help(
+        "best",
+        "best(a, b), best(k in 1..3: roll) or best(keep from p: roll)",
+        "Rolls the option, number or part of a pool with the highest mean.",
+    ),
+    Help("worst", "worst(a, b)", "As best, for the lowest mean."),
 )
 
 

@@ -21,6 +21,8 @@ NUMBER, TRUTH, POOL, WORDS, WORD_POOL, PENDING = Simple
 Kind: TypeAlias = "Simple | tuple[tuple[str, Kind], ...]"
 Result: TypeAlias = "int | str | dict[str, Result]"
 _NUMERIC = (NUMBER, TRUTH, POOL)
+# The kind of one die of a pool.
+EACH_DIE: dict[Kind, Kind] = {POOL: NUMBER, WORD_POOL: WORDS, PENDING: PENDING}
 
 
 def described(kind: Kind) -> str:

@@ -32,7 +32,7 @@ class Limits(Value):
     nesting: int = 50
     value: int = 10**18
     steps: int = 1_000_000
-    depth: int = 200
+    depth: int = 10_000
     words: int = 10_000
 
     def __init__(self, **most: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count, groupby, repeat
@@ -37,6 +38,13 @@ class Equal(Predicate):
         return (value == self.wanted) == self.holds
 
 
+class Outside(Predicate):
+    inside: Predicate
+
+    def __call__(self, value: int) -> int:
+        return not self.inside(value)
+
+
 class Has(Predicate):
     word: str
 
@@ -67,6 +75,8 @@ def test_for(operator: str, *operands: Any) -> Predicate:
         return Equal(operands[0], operator == "==")
     if operator in ("has", "else"):
         return Has(operands[0]) if operands else ANY_DIE
+    if operator.startswith("not "):
+        return Outside(test_for(operator.removeprefix("not "), *operands))
     if ".." not in operator:
         return Within(*Point(operator, operands[0]).span())
     start = operands[0] if "a" in operator else -BEYOND
@@ -108,6 +118,16 @@ class Pool:
 
     def total(self) -> int:
         return sum(self.values)
+
+    def split(self, values: Iterable[Any]) -> tuple[Pool, Pool]:
+        """One equal die for each of these values, as far as there are any, and the other dice."""
+        owed = Counter(values)
+        taken: list[Member] = []
+        left: list[Member] = []
+        for member in self.members:
+            owed[member[0]] -= 1
+            (left if owed[member[0]] < 0 else taken).append(member)
+        return Pool(taken), Pool(left)
 
     def groups(self) -> list[list[Member]]:
         """The dice of each value."""

@@ -37,21 +37,45 @@ from dicehall.dice.core.constructs import (
     Words,
     dotted_name,
 )
-from dicehall.dice.core.conversions import PoolAsWords, TermAsPool, as_number, as_words, settled
+from dicehall.dice.core.conversions import (
+    PoolAsWords,
+    TermAsPool,
+    as_member,
+    as_number,
+    as_pool,
+    as_words,
+    settled,
+)
+from dicehall.dice.core.forms import (
+    Binder,
+    Choice,
+    ChooseNumber,
+    ChooseOption,
+    ChoosePart,
+    Draw,
+    Each,
+    Given,
+    retried,
+)
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, function_help
-from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
+from dicehall.dice.core.kinds import EACH_DIE, NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, Source
 from dicehall.dice.core.signatures import (
     arguments_by_place,
     check_arguments,
     check_test,
+    deck_node,
+    judged_field,
     nearest,
 )
 from dicehall.dice.errors import DiceError
 
 _MOST_NODES = 400_000
 _MOST_PASSES = 12
+# Definitions whose checks may be under way at once.
+_MOST_OPEN = 200
+_IN_TAKES = "in takes a range, as in x in 2..5, or a pool"
 
 Checked = tuple[Node, Kind]
 
@@ -112,7 +136,7 @@ class Resolver:
         """Afterwards `roll_kinds` has the kind of each of the tree's rolls."""
         for _ in range(_MOST_PASSES):
             self._functions, self._trusted, self.roll_kinds = {}, {}, []
-            checked = self._rolls(tree, _Place(scope))
+            checked = retried(self._rolls(tree, _Place(scope)))
             if all(self._gives[owner] == kind for owner, kind in self._trusted.items()):
                 break
         else:
@@ -139,8 +163,11 @@ class Resolver:
             return Let((value, self._rolls(node.operands[1], inner)), node.name, slot)
         if isinstance(node, Define):
             return self._rolls(node.operands[0], _Local(node.definition, place).place)
+        if isinstance(node, Given):
+            condition, body = node.operands
+            return node.over([self._number(condition, place), self._rolls(body, place)])
         if isinstance(node, Several):
-            return node.over([self._rolls(roll, place) for roll in node.operands])
+            return node.over([retried(self._rolls(roll, place)) for roll in node.operands])
         if isinstance(node, Staked):
             self.roll_kinds.append(NUMBER)
             return node.over([self._number(operand, place) for operand in node.operands])
@@ -177,7 +204,14 @@ class Resolver:
                 return self._visit(node.operands[0], _Local(node.definition, place).place)
             case Scoped():
                 own: Any = node.scope
-                return self._visit(node.operands[0], _Place(own, _ELSEWHERE))
+                roll, kind = self._visit(node.operands[0], _Place(own, _ELSEWHERE))
+                return retried(roll), kind
+            case Given():
+                condition = self._number(node.operands[0], place)
+                body, kind = self._visit(node.operands[1], place)
+                return Given((condition, body)), kind
+            case Binder():
+                raise DiceError("only each, best and worst take a name and a colon")
             case Labelled():
                 operand, kind = self._visit(node.operands[0], place)
                 return node.over([operand]), kind
@@ -189,6 +223,8 @@ class Resolver:
                 return self._lookup(node, place)
             case Logic():
                 return self._logic(node, place), TRUTH
+            case Compare(operands=(value, Condition(operator="in" | "not in") as test)):
+                return self._membership(value, test, place), TRUTH
             case Compare():
                 subject, kind = settled(*self._visit(node.operands[0], place))
                 return Compare((subject, self._test(node.operands[1], kind, place))), TRUTH
@@ -265,6 +301,20 @@ class Resolver:
         check_test(checked, subject, [kind for _, kind in pairs])
         return checked
 
+    def _membership(self, value: Node, test: Condition, place: _Place) -> Node:
+        """`x in q` counts the dice of q that equal x."""
+        subject, kind = settled(*self._visit(value, place))
+        pool, each = self._pool(test.operands[0], place, _IN_TAKES)
+        equal = Condition((subject,), "==").placed_like(pool)
+        check_test(equal, each, [kind])
+        count = Operation((pool, equal), "count").placed_like(pool)
+        return Compare((count, Condition((Number(0),), ">" if test.operator == "in" else "==")))
+
+    def _pool(self, node: Node, place: _Place, needs: str) -> Checked:
+        """A pool, and the kind of each of its dice."""
+        pool, kind = as_pool(*self._visit(node, place), needs)
+        return pool, EACH_DIE[kind]
+
     def _field(self, node: Field, place: _Place) -> Checked:
         """`mira.hp` is a field if `mira` gives one of that name, and otherwise a name."""
         name = dotted_name(node)
@@ -285,10 +335,19 @@ class Resolver:
     def _operation(self, function: BuiltIn, operands: tuple[Node, ...], place: _Place) -> Checked:
         if function.takes_test and operands and isinstance(operands[0], Compare):
             operands = (*operands[0].operands, *operands[1:])
+        match function.name, operands:
+            case "count" | "only", (pool, Condition(operator="in" | "not in") as test):
+                pools = [as_pool(*self._visit(n, place), _IN_TAKES) for n in (pool, *test.operands)]
+                checked, kind = check_arguments(FUNCTIONS[test.operator], pools)
+                passing = Operation(checked, test.operator).placed_like(checked[0])
+                is_only = function.name == "only"
+                return (passing, kind) if is_only else (Operation((passing,), "count"), NUMBER)
+            case "nth", (_, _, _, *_):
+                function = FUNCTIONS["nth places"]
         pairs: list[Checked] = []
         for operand in operands:
             if isinstance(operand, Condition):
-                each = {POOL: NUMBER, WORD_POOL: WORDS}.get(pairs[0][1], pairs[0][1])  # type: ignore[arg-type]
+                each = EACH_DIE.get(pairs[0][1], pairs[0][1])
                 pairs.append((self._test(operand, each, place), TRUTH))
             else:
                 pairs.append(self._visit(operand, place))
@@ -297,10 +356,46 @@ class Resolver:
 
     def _repeat(self, count: Node, roll: Node, place: _Place) -> Checked:
         times = self._number(count, place)
-        item, kind = settled(*self._visit(roll, place))
-        if kind is WORDS:
-            return Repeat((times, item)), WORD_POOL
-        return Repeat((times, as_number(item, kind))), POOL
+        item, kind = as_member(*self._visit(roll, place))
+        return Repeat((times, item)), kind
+
+    def _each(self, binder: Binder, place: _Place) -> Checked:
+        domain, roll = binder.operands
+        pool, each = self._pool(domain.children()[0], place, "each needs a pool of dice")
+        slot = _Slot(self._serial(place.owner, id(binder)), each)
+        item, kind = as_member(*self._visit(roll, place.binding(binder.name, slot)))
+        return Each((pool, item), binder.name, slot.number), kind
+
+    def _deck(self, die: Node, place: _Place) -> Checked:
+        term, kind = self._visit(die, place)
+        return deck_node(term), WORD_POOL if kind in (WORDS, WORD_POOL) else POOL
+
+    def _draw(self, count: Node, source: Node, place: _Place) -> Checked:
+        times = self._number(count, place)
+        pool, kind = as_pool(*self._visit(source, place), "draw needs a deck or a pool of dice")
+        return Draw((times, pool), kind is WORD_POOL), kind
+
+    def _choose_option(self, options: Sequence[Node], is_best: bool, place: _Place) -> Checked:
+        checked, kind = self._branches(options, place)
+        pairs = [settled(retried(option), kind) for option in checked]
+        judged, of_truths = judged_field(kind := pairs[0][1])
+        operands = tuple(option for option, _ in pairs)
+        return ChooseOption(operands, is_best, judged, "", 0, of_truths, tuple(options)), kind
+
+    def _choose_value(self, binder: Binder, is_best: bool, place: _Place) -> Checked:
+        """A number from a range, or a part of a pool."""
+        over, roll = binder.operands
+        form: type[Choice]
+        if len(over.children()) == 2:
+            form, domain = ChooseNumber, [self._number(end, place) for end in over.children()]
+            held: Kind = NUMBER
+        else:
+            pool, held = as_pool(*self._visit(over.children()[0], place), "from needs a pool")
+            form, domain = ChoosePart, [pool]
+        slot = _Slot(self._serial(place.owner, id(binder)), held)
+        option, kind = settled(*self._visit(roll, place.binding(binder.name, slot)))
+        operands, (judged, of_truths) = (*domain, retried(option)), judged_field(kind)
+        return form(operands, is_best, judged, binder.name, slot.number, of_truths), kind
 
     def _built_in(self, call: Identifier, usage: str, place: _Place) -> Checked:
         function, keyword = FUNCTIONS.get(call.name), call.keywords[0]
@@ -309,8 +404,22 @@ class Resolver:
         if not any(call.keywords):
             if function:
                 return self._operation(function, call.operands, place)
-            if call.name == "repeat" and len(call.operands) == 2:
-                return self._repeat(*call.operands, place)
+            is_best = call.name == "best"
+            match call.name, call.operands:
+                case "repeat", (count, roll):
+                    return self._repeat(count, roll, place)
+                case "deck", (die,):
+                    return self._deck(die, place)
+                case "draw", (count, source):
+                    return self._draw(count, source, place)
+                case "each", (Binder(operands=(Condition(operator="in"), _)) as binder,):
+                    return self._each(binder, place)
+                case "best" | "worst", (
+                    Binder(operands=(Condition(operator="a..b" | "from"), _)) as binder,
+                ):
+                    return self._choose_value(binder, is_best, place)
+                case "best" | "worst", (_, _, *_):
+                    return self._choose_option(call.operands, is_best, place)
         raise DiceError(f"{call.name} is written {usage}")
 
     def _takes_arguments(self, name: str, place: _Place) -> bool:
@@ -343,6 +452,8 @@ class Resolver:
             return self._call(node, place, outer[0], _Place(outer[2], outer[1]))
         if built_in:
             raise DiceError(f"{node.name} needs its arguments, as in {built_in.usage}")
+        if node.name == "given":
+            raise DiceError("given is written before a roll, with a space: given x > 2; x")
         known = [*place.local, *place.scope.names(), *self._built_ins]
         raise DiceError(f"unknown name '{node.name[:30]}'{nearest(node.name, known)}")
 
@@ -356,7 +467,7 @@ class Resolver:
         for index, operand in given.items():
             checked, kind = self._visit(operand, place)
             if parameters[index].is_roll:
-                checked = _deferred(checked)
+                checked = _deferred(retried(checked))
             arguments[index] = checked, kind
         shape = tuple((index, arguments[index][1]) for index in sorted(arguments))
         try:
@@ -380,8 +491,8 @@ class Resolver:
                 self._trusted[owner] = self._gives.setdefault(owner, PENDING)
             return function, self._gives[owner]
         self._depth += 1
-        if self._depth > self._limits.depth:
-            raise self._limits.refusal("depth")
+        if self._depth > (most := min(self._limits.depth, _MOST_OPEN)):
+            raise Limits(depth=most).refusal("depth")
         given = {index: self._serial(owner, index) for index, _ in shape}
         function = Function(definition, shape, tuple(given.values()), home.slots)
         self._functions[owner] = function
@@ -391,10 +502,12 @@ class Resolver:
                 slot = _Slot(given[index], dict(shape)[index], parameter.is_roll)
             else:
                 value, kind = self._visit(parameter.default, place)
+                value = retried(value)
                 slot = _Slot(self._serial(owner, index), kind, parameter.is_roll)
                 defaults.append((_deferred(value) if slot.is_roll else value, parameter, slot))
             place = place.binding(parameter.name, slot)
         body, self._gives[owner] = self._visit(definition.body, place)
+        body = retried(body)
         for value, parameter, slot in reversed(defaults):
             body = Let((value, body), parameter.name, slot.number)
         function.body = body

@@ -23,6 +23,7 @@ from dicehall.dice.core.constructs import (
 )
 from dicehall.dice.core.conversions import PoolTotal, TermAsPool
 from dicehall.dice.core.extent import Extent, Measurer, check_divisor
+from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry, check_draw, deck_size
 from dicehall.dice.core.functions import FUNCTIONS, Takes
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Negate, Node, Number, Product, Sum
@@ -70,15 +71,27 @@ class RuleMeasurer(Measurer):
             case Repeat():
                 self._repeat(node, extent)
                 return None
+            case Each():
+                self.part(node.operands[0], extent)
+                pool = self._pools.get(id(node.operands[0]))
+                self._gather(node, pool.size if pool else None, extent)
+                return None
+            case Choice():
+                return self._choice(node, extent)
             case Deferred():
                 self.measure(node.operands[0])
                 return None
         spans = [self.part(operand, extent) for operand in node.children()]
         match node:
-            case Labelled() | Staked():
+            case Labelled() | Staked() | Retry():
                 return spans[0]
-            case Let():
+            case Let() | Given():
                 return spans[1]
+            case Deck(term=Dice() as term) if spans[0]:
+                sizes = [deck_size(term, copies, self.limits) for copies in spans[0].ends]
+                self._pools[id(node)] = PoolRange(Range(*sizes), Range(*term.face_ends, False))
+            case Draw():
+                self._draw(node, spans[0], extent)
             case Compare():
                 return Range(0, 1, False)
             case Words() if sum(map(len, node.pieces)) > self.limits.words:
@@ -105,15 +118,38 @@ class RuleMeasurer(Measurer):
         return reduce(or_, spans, spans[0]) if len(spans) == len(parts) else None
 
     def _repeat(self, node: Repeat, extent: Extent) -> None:
-        times, item = self.part(node.operands[0], extent), self.measure(node.operands[1])
+        times = self.part(node.operands[0], extent)
         if times and times.low < 0:
             raise DiceError(f"the number of repeats can be as low as {times.low}")
         if times and times.high > self.limits.dice:
             raise self.limits.refusal("dice")
+        self._gather(node, times, extent)
+
+    def _gather(self, node: Repeat | Each, times: Range | None, extent: Extent) -> None:
+        """A pool that is made by rolling the last operand so many times."""
+        item = self.measure(node.operands[1])
         extent.include(item, times.high if times else 0)
         self.check_work(extent, node)
         if times and item.range:
             self._pools[id(node)] = PoolRange(times, item.range)
+
+    def _choice(self, node: Choice, extent: Extent) -> Range | None:
+        ends = [self.part(operand, extent) for operand in node.domain]
+        if len(ends) == 2 and ends[0] and ends[1] and all(e and e.tight for e in ends):
+            node.candidates(ends[0].high, ends[1].low)
+            node.candidates(ends[0].low, ends[1].high)
+        return self._either(node.operands[len(ends) :], extent)
+
+    def _draw(self, node: Draw, count: Range | None, extent: Extent) -> None:
+        if count and (pool := self._pools.get(id(node.operands[1]))):
+            for end in count.ends if count.tight else ():
+                check_draw(end, pool.size.high)
+            size = Range(max(0, count.low), max(0, min(count.high, pool.size.high)), False)
+            self._pools[id(node)] = PoolRange(size, pool.each)
+            extent.dice += size.high
+            extent.draws += size.high
+            extent.expected_dice += size.high
+            self.check_work(extent, node)
 
     def _computed(self, node: Computed, quantity: Range | None, extent: Extent) -> Range | None:
         """Try every filling if there are few, and else the extreme ones."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from dicehall.dice.core import kinds
-from dicehall.dice.core.constructs import Condition, Definition, Identifier
-from dicehall.dice.core.conversions import WordsAsPool, as_number
+from dicehall.dice.core.constructs import Computed, Condition, Definition, Identifier, Invoke
+from dicehall.dice.core.conversions import PoolAsWords, as_number, as_pool
+from dicehall.dice.core.forms import Deck
 from dicehall.dice.core.functions import BuiltIn, Takes
-from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
-from dicehall.dice.core.nodes import Node
+from dicehall.dice.core.kinds import PENDING, TRUTH, WORDS, Kind
+from dicehall.dice.core.nodes import ONE, Dice, Node
 from dicehall.dice.errors import DiceError
 
 
@@ -28,12 +29,8 @@ def check_arguments(
             operands.append(node if takes is Takes.TEST else as_number(node, kind))
             continue
         takes_words = takes is Takes.ANY_POOL
-        if kind is WORDS and takes_words:
-            node, kind = WordsAsPool.of(node), WORD_POOL
-        if kind not in (POOL, PENDING, WORD_POOL if takes_words else POOL):
-            advice = "; braces make a pool of totals, as in {a, b}" * (kind in (NUMBER, TRUTH))
-            needs = "a pool of dice" if takes_words else "a pool of numbered dice"
-            raise node.blamed(f"{function.name} needs {needs}, not {kinds.described(kind)}{advice}")
+        name, dice = function.name.partition(" ")[0], "dice" if takes_words else "numbered dice"
+        node, kind = as_pool(node, kind, f"{name} needs a pool of {dice}", takes_words)
         if (both := kinds.common(shared, kind)) is None:
             raise node.blamed("word dice and numbered dice cannot share a pool")
         shared = both
@@ -54,6 +51,38 @@ def check_test(test: Condition, subject: Kind, operands: list[Kind]) -> None:
         raise test.blamed("words cannot be compared with a number")
     if True in worded and test.operator not in ("==", "!=", "has", "else"):
         raise test.blamed("words have no order; compare them with ==, != or has")
+
+
+def judged_field(kind: Kind) -> tuple[tuple[str, ...], bool]:
+    """The names that lead to what a choice judges an option by, and whether that is a truth."""
+    if isinstance(kind, tuple):
+        names, is_truth = judged_field(kind[0][1])
+        return (kind[0][0], *names), is_truth
+    if kind is WORDS:
+        raise DiceError(
+            'words have no mean to choose by; put a number first, as in (score: 1, plan: "run")'
+        )
+    return (), kind is TRUTH
+
+
+def deck_node(argument: Node) -> Deck:
+    """The deck of a checked term, or of a name that stands for one."""
+    term: Node | None = argument
+    seen = set()
+    while term and not isinstance(term, Dice | Computed) and id(term) not in seen:
+        seen.add(id(term))
+        term = term.operands[0] if isinstance(term, PoolAsWords) else _named_by(term)
+    if isinstance(term, Dice) and not term.steps:
+        return Deck(term.children(), term.but(quantity=ONE, label=""))
+    if isinstance(term, Computed) and not term.template.example.steps:
+        return Deck(term.operands, term.template)
+    raise argument.blamed("deck takes a die with no modifier, as in deck(d20) or deck(d{1..13:4})")
+
+
+def _named_by(node: Node) -> Node | None:
+    # A definition that is still being checked has no body yet.
+    is_open = isinstance(node, Invoke) and not hasattr(node.function, "body")
+    return None if is_open else node.stands_for()
 
 
 def arguments_by_place(call: Identifier, definition: Definition) -> dict[int, Node]:

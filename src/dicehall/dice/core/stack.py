@@ -1,10 +1,21 @@
 """Room on Python's stack for deep brackets, and for a rule that calls itself."""
 
+from __future__ import annotations
+
 import sys
 from _thread import allocate_lock  # Every roll comes here, and `threading` is slow to import.
 
-# Two hundred calls, each through a body some tens of levels deep.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    _Result = TypeVar("_Result")
+
+# No higher: Python 3.11 relies on this limit to keep the C stack from overflowing.
 _FRAMES = 15_000
+# The levels of a tree that one stack takes, at up to six frames for each.
+LEVELS_PER_STACK = 2_000
 
 
 class _DeepStack:
@@ -33,3 +44,12 @@ _DEEP_STACK = _DeepStack()
 
 def deep_stack() -> _DeepStack:
     return _DEEP_STACK
+
+
+def on_new_stack(function: Callable[..., _Result], *arguments: object) -> _Result:
+    """Each thread has the limit to itself, so a call goes deeper on another while this waits."""
+    from concurrent.futures import ThreadPoolExecutor
+    from contextvars import copy_context
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(copy_context().run, function, *arguments).result()

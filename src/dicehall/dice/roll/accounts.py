@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from dicehall.dice.core.constructs import Let, Several, Staked, ValueRef
+from dicehall.dice.core.forms import Given, Retry
 from dicehall.dice.core.kinds import NUMBER, TRUTH
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.roll.narration import Narrator
@@ -52,13 +53,13 @@ def rule_accounts(parsed: Parsed, log: Log) -> list[Account]:
     return [Account(tuple(found.terms), 0, (), (), tuple(found.labels[trace].items())), *accounts]
 
 
-# A roll's trace, the `let`s that lead to it, and the trace that holds its label totals.
+# A roll's trace, the `let`s and conditions that lead to it, and the trace with its label totals.
 _Roll = tuple[Trace, tuple[Trace, ...], Trace]
 
 
 def _rolls(trace: Trace, lets: tuple[Trace, ...], whole: Trace) -> Iterator[_Roll]:
-    while isinstance(trace.node, Let):
-        lets, trace = (*lets, trace), trace.children[1]
+    while isinstance(trace.node, Let | Given | Retry):
+        lets, trace = (*lets, trace), trace.children[-1]
     if not isinstance(trace.node, Several):
         yield trace, lets, whole
         return
@@ -94,8 +95,10 @@ def _read(roll: Trace, lets: tuple[Trace, ...]) -> set[Trace]:
 def _account(roll: Trace, lets: list[Trace], terms: list[Term], is_number: bool) -> Account:
     narrator = Narrator(terms)
     for let in lets:
-        assert isinstance(let.node, Let)
-        narrator.name(let.node.name, let.children[0])
+        if isinstance(let.node, Retry):
+            narrator.retried("", let)
+        else:
+            narrator.name(let.node.name if isinstance(let.node, Let) else "given", let.children[0])
     is_staked = isinstance(roll.node, Staked)
     own = roll.children[0] if is_staked else roll
     layout = narrator.layout(own, is_number)

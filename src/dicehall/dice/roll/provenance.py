@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -31,10 +31,12 @@ from dicehall.dice.core.conversions import (
     TermAsPool,
     WordsAsPool,
 )
+from dicehall.dice.core.forms import Choice, ChoosePart, Deck, Draw, Each, Given, Retry
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
-from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
+from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum, walk
 from dicehall.dice.core.pools import Member, Pool
 from dicehall.dice.core.ranges import OPERATIONS
+from dicehall.dice.core.stack import on_new_stack
 from dicehall.dice.roll.record import Term
 from dicehall.dice.roll.trace import Trace
 
@@ -101,14 +103,24 @@ class Provenance:
                 return Flow(inner=setting.names)
             case RollRef():
                 names = setting.names[node.slot].inner
-                return self._flow(children[0], setting._replace(names=names, name=node.name))
+                return self._body(trace, setting._replace(names=names, name=node.name))
             case Let():
                 setting.names[node.slot] = self._flow(children[0], setting._replace(name=node.name))
                 return self._flow(children[1], setting)
             case Invoke():
-                return self._call(node, children, setting)
+                return self._call(node, trace, setting)
             case If() | Lookup() | Repeat():
-                return self._choice(trace, setting)
+                return self._branch(trace, setting)
+            case Retry():
+                return self._flow(children[0], setting)
+            case Given():
+                # It had to hold, so nothing waits for it.
+                condition, body = [self._flow(child, setting) for child in children]
+                return _resting_on(body, condition)
+            case Choice():
+                return self._choice(node, trace, setting)
+            case Each():
+                return self._each(node, trace, setting)
             case Fields():
                 flows = {
                     name: self._flow(child, setting._replace(name=name))
@@ -146,6 +158,12 @@ class Provenance:
                 return whole._replace(labels=field.labels, inner=field.inner)
             case Operation(function="{}") | WordsAsPool():
                 return self._gathered(trace.value, flows, Flow())
+            case Deck():
+                self._members |= dict.fromkeys(trace.value.members, Flow())
+            case Draw():
+                # The cards are this term's dice, and rest on any rolled dice that they came from.
+                cards = self._term(trace.last - 1, whole, setting)
+                return self._drawn(trace, cards)
             case TermAsPool():
                 return self._term_pool(trace, flows[0])
             case PoolTotal() | PoolAsWords():
@@ -167,23 +185,49 @@ class Provenance:
         )
         return Flow(operands.dice | kept, wave, labels, operands.dice)
 
-    def _call(self, node: Invoke, children: list[Trace], setting: _Setting) -> Flow:
+    def _call(self, node: Invoke, trace: Trace, setting: _Setting) -> Flow:
         names = dict(setting.names) if node.function.captures else {}
-        for place, name, argument in zip(node.places, node.names, children, strict=False):
+        for place, name, argument in zip(node.places, node.names, trace.children, strict=False):
             names[node.function.slots[place]] = self._flow(argument, setting._replace(name=name))
-        return self._flow(children[-1], setting._replace(names=names, name=node.function.name))
+        return self._body(trace, setting._replace(names=names, name=node.function.name))
 
-    def _choice(self, trace: Trace, setting: _Setting) -> Flow:
-        """What is rolled after a choice, or a count of repeats, has to wait for it."""
+    def _body(self, call: Trace, setting: _Setting) -> Flow:
+        if call.is_deep:
+            return on_new_stack(self._flow, call.children[-1], setting)
+        return self._flow(call.children[-1], setting)
+
+    def _branch(self, trace: Trace, setting: _Setting) -> Flow:
+        """What is rolled after a test, or a count of repeats, has to wait for it."""
         deciding = 1 if isinstance(trace.node, Repeat) else len(trace.children) - 1
         choice = _joined([self._flow(child, setting) for child in trace.children[:deciding]])
         later = setting._replace(after=max(setting.after, choice.wave))
         flows = [self._flow(child, later) for child in trace.children[deciding:]]
         if isinstance(trace.node, Repeat):
             return self._gathered(trace.value, flows, choice)
-        return flows[0]._replace(
-            dice=choice.dice | flows[0].dice, wave=max(choice.wave, flows[0].wave)
-        )
+        return _resting_on(flows[0], choice)
+
+    def _choice(self, node: Choice, trace: Trace, setting: _Setting) -> Flow:
+        """The option waits for every name that the choice could go by."""
+        *domain, option = trace.children
+        control = _joined([self._flow(child, setting) for child in domain])
+        known = [setting.names[slot] for slot in _slots_read(node) if slot in setting.names]
+        wave = _joined([control, *known]).wave
+        setting.names[node.slot] = Flow(control.dice, wave)
+        if isinstance(node, ChoosePart):
+            # The decision holds the dice of the first run, and a replay has its own.
+            part = domain[0].value.split(trace.note.chosen.candidate.values)[0]
+            self._marked |= self._using(part.members, Flow()).dice
+        flow = self._flow(option, setting._replace(after=max(setting.after, wave)))
+        return _resting_on(flow, Flow(control.dice, wave))
+
+    def _each(self, node: Each, trace: Trace, setting: _Setting) -> Flow:
+        pool, *items = trace.children
+        control, flows = self._flow(pool, setting), []
+        later = setting._replace(after=max(setting.after, control.wave))
+        for member, item in zip(pool.value.members, items, strict=True):
+            setting.names[node.slot] = self._members[member]
+            flows.append(self._flow(item, later))
+        return self._gathered(trace.value, flows, control)
 
     def _labelled(self, node: Labelled, trace: Trace, setting: _Setting) -> Flow:
         def covered(flow: Flow, value: object) -> Flow:
@@ -216,6 +260,14 @@ class Provenance:
         ]
         return self._gathered(trace.value, dice, Flow(flow.inner, flow.wave))
 
+    def _drawn(self, trace: Trace, flow: Flow) -> Flow:
+        source = trace.children[1].value.split(trace.value.values)[0]
+        origins = dict(zip(trace.value.members, source.members, strict=True))
+        control = self._term_pool(trace, flow)
+        for member, origin in origins.items():
+            self._members[member] = _resting_on(self._members[member], self._members[origin])
+        return control
+
     def _operation(self, function: BuiltIn, trace: Trace, whole: Flow) -> Flow:
         values, result = [child.value for child in trace.children], trace.value
         made = [m for m in result.members if m not in self._members] if type(result) is Pool else []
@@ -233,6 +285,18 @@ class Provenance:
     def _using(self, members: list[Member], whole: Flow, keeps_labels: bool = False) -> Flow:
         parts = [self._members[member] for member in members]
         return _joined([whole, *parts])._replace(labels=_added(parts) if keeps_labels else {})
+
+
+def _resting_on(flow: Flow, control: Flow) -> Flow:
+    return flow._replace(dice=control.dice | flow.dice, wave=max(control.wave, flow.wave))
+
+
+def _slots_read(node: Node) -> Iterator[int]:
+    for part in walk(node):
+        if isinstance(part, ValueRef):
+            yield part.slot
+        elif isinstance(part, Invoke):
+            yield from part.function.captures
 
 
 def _joined(flows: Iterable[Flow]) -> Flow:

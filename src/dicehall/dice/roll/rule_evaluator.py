@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicehall.dice.core.constructs import (
@@ -28,14 +28,19 @@ from dicehall.dice.core.constructs import (
     Words,
 )
 from dicehall.dice.core.conversions import Conversion, TermAsPool
+from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry, check_draw, deck_size
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Stake, Sum
 from dicehall.dice.core.pools import Pool, Predicate, test_for
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.rule_extent import unmatched
+from dicehall.dice.core.stack import LEVELS_PER_STACK, on_new_stack
 from dicehall.dice.core.term_range import die_range
+from dicehall.dice.core.value import cached
 from dicehall.dice.errors import DiceError
+from dicehall.dice.roll.choosing import Chooser, Decision, decided, new_chooser
+from dicehall.dice.roll.decks import dealer_of, deck_of
 from dicehall.dice.roll.evaluator import Compiler
 from dicehall.dice.roll.term_roller import Bits, Logged, TermRoller
 from dicehall.dice.syntax.printer import Printer
@@ -45,14 +50,43 @@ if TYPE_CHECKING:
 
 Names = dict[int, Any]
 _CHARACTERS_PER_STEP = 20
+_STEPS_PER_STACK = 200
+# The levels of all the bodies that are under way, which bounds the memory for their frames.
+_MOST_LEVELS = 300_000
+TOO_DEEP = "the calls here, with their brackets, are nested too deeply"
+_CANNOT_HOLD = "this condition is false, and starting again would roll nothing that could change it"
 
 
 class RuleLog(list[Logged]):
-    """A log that also counts what the roll has used up."""
+    """A log that also counts what the roll has used up.
+
+    `notes` has what the dice do not show, in the order in which it became known: each Decision,
+    and how often each Retry failed.
+    """
 
     bits: Bits
-    steps = depth = dice = 0
+    steps = depth = levels = dice = 0
     draws = 0.0
+    has_chosen = False
+
+    @cached
+    def notes(self) -> list[Any]:
+        return []
+
+    def noted(self, work_out: Callable[[], Any]) -> Any:
+        self.notes.append(note := work_out())
+        return note
+
+    def continued(self, program: Program, names: Names) -> Any:
+        return on_new_stack(program, self, names)
+
+    def mark(self) -> tuple[int, ...]:
+        return len(self), len(self.notes), self.dice
+
+    def rewind(self, mark: tuple[int, ...]) -> None:
+        """Forget the throws since `mark`, but not the work that they took."""
+        terms, notes, self.dice = mark[:3]
+        del self[terms:], self.notes[notes:]
 
     def throw(self, roller: TermRoller, quantity: int) -> int:
         return roller.roll(self, self.bits, quantity)
@@ -65,17 +99,31 @@ class Contest(NamedTuple):
     stake: Stake
 
 
+class Closure(NamedTuple):
+    """The value of a `roll` parameter: its Deferred, and the names where that stands."""
+
+    node: Deferred
+    names: Names
+    program: Program
+
+
+class _Unmet(Exception):
+    """A Given, which is the argument, was false."""
+
+
 class RuleCompiler(Compiler):
     # Whether to fold constant checks, which would hide them from a trace.
     takes_shortcuts = True
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._bodies: dict[Function, tuple[Program, int]] = {}
+        self._bodies: dict[Function, Program] = {}
 
     def compile(self, node: Node) -> Program:
         if isinstance(node, Conversion):
             return self._conversion(node)
+        if isinstance(node, Choice):
+            return self._choice(node)
         method = getattr(self, f"_{type(node).__name__.lower()}", None)
         return method(node) if method else super().compile(node)
 
@@ -136,14 +184,20 @@ class RuleCompiler(Compiler):
             roller, draws = roller_within_limits(dice, int(quantity), self.limits)
         except DiceError as error:
             raise node.blamed(error) from None
+        self.spend(log, len(dice.steps) + len(dice.faces) * roller.summary.unique, node)
+        return self._logged(log, node, roller, int(quantity), draws)
+
+    def _logged(
+        self, log: RuleLog, node: Node, roller: TermRoller, quantity: int, draws: float
+    ) -> int:
         log.dice += quantity
         log.draws += draws
         if log.dice > self.limits.dice or log.draws > self.limits.draws:
             raise node.blamed(
                 self.limits.refusal("dice" if log.dice > self.limits.dice else "draws")
             )
-        self.spend(log, 10 + len(dice.steps) + len(dice.faces) * roller.summary.unique, node)
-        return self.within_limit(log.throw(roller, int(quantity)), node)
+        self.spend(log, 10, node)
+        return self.within_limit(log.throw(roller, quantity), node)
 
     def implementation(self, function: BuiltIn) -> Callable[..., Any]:
         """The odds override this, since their pools have not been rolled."""
@@ -262,6 +316,114 @@ class RuleCompiler(Compiler):
 
         return repeat
 
+    def _each(self, node: Each) -> Program:
+        (pool, item), steps = self.operands(node), steps_of(node.operands[1])
+
+        def each(log: RuleLog, names: Names) -> Pool:
+            values, results = pool(log, names).values, []
+            self.spend(log, len(values) * steps, node)
+            for names[node.slot] in values:
+                results.append(item(log, names))
+            return Pool.of(results)
+
+        return each
+
+    def _deck(self, node: Deck) -> Program:
+        operands = self.operands(node)
+
+        def deck(log: RuleLog, names: Names) -> Pool:
+            copies, *numbers = [operand(log, names) for operand in operands]
+            try:
+                term = node.term if isinstance(node.term, Dice) else node.term.fill(tuple(numbers))
+                self.spend(log, deck_size(term, copies, self.limits) + len(term.faces), node)
+            except DiceError as error:
+                raise node.blamed(error.message) from None
+            return deck_of(term, int(copies))
+
+        return deck
+
+    def _draw(self, node: Draw) -> Program:
+        count, source = self.operands(node)
+
+        def draw(log: RuleLog, names: Names) -> Pool:
+            wanted, pool = int(count(log, names)), source(log, names)
+            try:
+                check_draw(wanted, len(pool))
+            except DiceError as error:
+                raise node.blamed(error) from None
+            self.spend(log, 2 * len(pool) + 20 * wanted, node)
+            self._logged(log, node, dealer_of(pool.values, node.of_words, wanted), wanted, wanted)
+            return Pool.of(_last_values(log))
+
+        return draw
+
+    def _given(self, node: Given) -> Program:
+        condition, body = self.operands(node)
+
+        def given(log: RuleLog, names: Names) -> Any:
+            if not condition(log, names):
+                raise _Unmet(node)
+            return body(log, names)
+
+        return given
+
+    def _retry(self, node: Retry) -> Program:
+        body, steps = self.compile(node.operands[0]), steps_of(node.operands[0])
+
+        def retry(log: RuleLog, names: Names) -> Any:
+            mark, failures, unmet = log.mark(), 0, node
+            while True:
+                try:
+                    self.spend(log, steps * bool(failures), node)
+                    value = body(log, names)
+                except _Unmet as failure:
+                    unmet, failures = failure.args[0], failures + 1
+                    if len(log) == mark[0]:
+                        raise unmet.blamed(_CANNOT_HOLD) from None
+                    log.rewind(mark)
+                except DiceError:
+                    if failures > 9 and (
+                        log.steps > self.limits.steps or log.draws > self.limits.draws
+                    ):
+                        raise unmet.blamed(
+                            f"this condition failed {failures:,} times running, "
+                            "so it is impossible or too rare to roll"
+                        ) from None
+                    raise
+                else:
+                    log.noted(lambda: failures)  # noqa: B023
+                    return value
+
+        return retry
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        return new_chooser(self.limits)
+
+    def _choice(self, node: Choice) -> Program:
+        programs = dict(zip(map(id, node.operands), self.operands(node), strict=True))
+        domain = [programs[id(operand)] for operand in node.domain]
+
+        def choose(log: RuleLog, names: Names) -> Any:
+            def decide() -> Decision:
+                if not log.has_chosen:
+                    log.has_chosen = True
+                    self.chooser.begin()
+                return decided(node, candidates, self.chooser.means(node, names, candidates))
+
+            values = [operand(log, names) for operand in domain]
+            try:
+                candidates = node.candidates(*values)
+                size = sum([len(value) for value in values if type(value) is Pool])
+                self.spend(log, len(candidates) * (10 + size), node)
+                decision = log.noted(decide)
+            except DiceError as error:
+                raise node.blamed(error) from None
+            names[node.slot] = chosen = candidates[decision.chosen.place]
+            return programs[id(node.option(chosen))](log, names)
+
+        return choose
+
     def _fields(self, node: Fields) -> Program:
         fields = list(zip(node.names, self.operands(node), strict=True))
         return lambda log, names: tuple([(name, value(log, names)) for name, value in fields])
@@ -285,16 +447,35 @@ class RuleCompiler(Compiler):
         return lambda log, names: names[slot]
 
     def _deferred(self, node: Deferred) -> Program:
-        roll, steps = self.compile(node.operands[0]), steps_of(node.operands[0])
-        return lambda log, names: (roll, names, steps)
+        roll = self._callable(node.operands[0], node)
+        return lambda log, names: Closure(node, names, roll)
 
     def _rollref(self, node: RollRef) -> Program:
         def use(log: RuleLog, names: Names) -> Any:
-            roll, its_names, steps = names[node.slot]
-            self.spend(log, steps, node)
+            _, its_names, roll = names[node.slot]
             return roll(log, its_names)
 
         return use
+
+    def _callable(self, body: Node, blamed: Node, extra_steps: int = 0) -> Program:
+        """A body that is reached by a call, which counts its steps and finds it room to run."""
+        program, steps, height = self.compile(body), steps_of(body) + extra_steps, _height(body)
+
+        def call(log: RuleLog, names: Names) -> Any:
+            self.spend(log, steps, blamed)
+            outer = log.levels
+            log.levels = inner = outer + height
+            try:
+                if inner // LEVELS_PER_STACK == outer // LEVELS_PER_STACK:
+                    return program(log, names)
+                if inner > _MOST_LEVELS:
+                    raise DiceError(TOO_DEEP)
+                self.spend(log, _STEPS_PER_STACK, blamed)
+                return log.continued(program, names)
+            finally:
+                log.levels = outer
+
+        return call
 
     def _invoke(self, node: Invoke) -> Program:
         function, bodies = node.function, self._bodies
@@ -307,15 +488,12 @@ class RuleCompiler(Compiler):
                 own[slot] = argument(log, names)
             # Compiled on first use, since a function may call itself.
             if function not in bodies:
-                steps = steps_of(function.body) + len(function.captures)
-                bodies[function] = self.compile(function.body), steps
-            body, steps = bodies[function]
-            self.spend(log, steps, node)
+                bodies[function] = self._callable(function.body, Node(), len(function.captures))
             log.depth += 1
             try:
                 if log.depth > self.limits.depth:
                     raise self.limits.refusal("depth")
-                return body(log, own)
+                return bodies[function](log, own)
             except DiceError as error:
                 raise error_at_call(node, error) from None
             finally:
@@ -345,9 +523,14 @@ class RuleCompiler(Compiler):
 
 def _pool_of(term: Program, log: RuleLog, names: Names) -> Pool:
     term(log, names)
+    return Pool.of(_last_values(log))
+
+
+def _last_values(log: RuleLog) -> list[Any]:
+    """Of the kept dice of the latest term."""
     roller, _, dice = log[-1]
     values, words = roller.kept_values(dice), roller.dice.words
-    return Pool.of([words[value] for value in values] if words else values)
+    return [words[value] for value in values] if words else values
 
 
 @lru_cache(maxsize=512)
@@ -388,12 +571,16 @@ def error_at_call(node: Invoke, error: DiceError) -> DiceError:
     return node.blamed(f"in {node.function.name}, {error.message}")
 
 
+def _height(node: Node) -> int:
+    return 1 + max([_height(child) for child in node.children()], default=0)
+
+
 def steps_of(node: Node) -> int:
     """The most nodes that one pass evaluates, less those that are counted as they are reached."""
     children = node.children()
     if isinstance(node, If | Lookup):
         results = children[1:] if isinstance(node, If) else children[2::2]
         return 1 + steps_of(children[0]) + max([steps_of(result) for result in results])
-    if isinstance(node, Deferred | Repeat):
+    if isinstance(node, Deferred | Repeat | Each):
         children = children[:-1]
     return 1 + sum([steps_of(child) for child in children])

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dicehall.dice.core.constructs import Let, Several
+from dicehall.dice.core.forms import Given, Retry
 from dicehall.dice.core.kinds import result_of
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node, Stake
@@ -13,7 +14,7 @@ from dicehall.dice.core.resolver import Resolver
 from dicehall.dice.core.rule_extent import RuleMeasurer
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import Contest, RuleCompiler, RuleLog
+from dicehall.dice.roll.rule_evaluator import TOO_DEEP, Contest, RuleCompiler, RuleLog
 from dicehall.dice.roll.term_roller import Bits
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 
@@ -67,12 +68,12 @@ def run(program: Program, log: RuleLog) -> Any:
         try:
             return program(log, {})
         except RecursionError:
-            raise DiceError("the calls here, with their brackets, are nested too deeply") from None
+            raise DiceError(TOO_DEEP) from None
 
 
 def _texts(tree: Node) -> list[str]:
-    while isinstance(tree, Let):
-        tree = tree.operands[1]
+    while isinstance(tree, Let | Given | Retry):
+        tree = tree.operands[-1]
     if not isinstance(tree, Several):
         return []
     texts = list(tree.texts)

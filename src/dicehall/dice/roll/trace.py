@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dicehall.dice.core.nodes import Node
@@ -18,13 +19,19 @@ if TYPE_CHECKING:
 class Trace:
     """A node as it was evaluated. The terms from `first` up to `last` were rolled within it."""
 
-    __slots__ = ("children", "first", "last", "node", "value")
+    __slots__ = ("children", "first", "has_story", "is_deep", "last", "node", "note", "value")
     last: int
+    # Whether it rolled dice or made a choice, and so has something to tell.
+    has_story: bool
     value: Any
+    # What the log noted of a Retry or a Choice.
+    note: Any
 
     def __init__(self, node: Node, first: int) -> None:
         self.node = node
         self.first = first
+        # Whether this call's body ran `on_new_stack`. Whatever descends the trace does the same.
+        self.is_deep = False
         self.children: list[Trace] = []
 
     @property
@@ -43,11 +50,31 @@ class TracedLog(RuleLog):
         # The nodes that are being evaluated, outermost first.
         self.open = [Trace(Node(), 0)]
 
+    def noted(self, work_out: Callable[[], Any]) -> Any:
+        self.open[-1].note = note = super().noted(work_out)
+        return note
+
+    def continued(self, program: Program, names: Any) -> Any:
+        self.open[-1].is_deep = True
+        return super().continued(program, names)
+
+    def mark(self) -> tuple[int, ...]:
+        return *super().mark(), len(self.open)
+
+    def rewind(self, mark: tuple[int, ...]) -> None:
+        super().rewind(mark)
+        del self.open[mark[-1] :]
+        self.open[-1].children.clear()
+
 
 class _Replay(TracedLog):
     def __init__(self, drawn: Log) -> None:
         super().__init__()
         self._drawn = drawn
+
+    def noted(self, work_out: Callable[[], Any]) -> Any:
+        assert isinstance(self._drawn, RuleLog)
+        return super().noted(partial(self._drawn.notes.__getitem__, len(self.notes)))
 
     def throw(self, roller: TermRoller, quantity: int) -> int:
         self.append(entry := self._drawn[len(self)])
@@ -66,11 +93,12 @@ class _Tracer(RuleCompiler):
         program = super().compile(node)
 
         def traced(log: TracedLog, names: Any) -> Any:
-            trace = Trace(node, len(log))
+            trace, notes = Trace(node, len(log)), len(log.notes)
             log.open[-1].children.append(trace)
             log.open.append(trace)
             trace.value = program(log, names)
             trace.last = len(log)
+            trace.has_story = trace.rolled or len(log.notes) > notes
             log.open.pop()
             return trace.value
 

@@ -11,19 +11,21 @@ from dicehall.dice.core.constructs import (
     Define,
     Definition,
     Fields,
+    Identifier,
     If,
     Let,
     Logic,
     Lookup,
     Parameter,
 )
+from dicehall.dice.core.forms import Binder, Given
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.core.value import Value
 from dicehall.dice.syntax.arithmetic import placed
 from dicehall.dice.syntax.operands import OperandReader
 from dicehall.dice.syntax.words import KEYWORDS, folded, reads_as_die
 
-# Wraps a body in a `let` or a `def`.
+# Wraps a body in a `let`, a `def` or a `given`.
 Binding = Callable[[Node], Node]
 _COMPARISONS = {">=": ">=", "<=": "<=", "≥": ">=", "≤": "<=", "==": "==", "!=": "!=", "≠": "!="}
 _ENDS = frozenset(("", *",;:)}]#"))
@@ -54,7 +56,7 @@ class ExpressionReader(OperandReader):
         return bound(bindings, self._logic(self._negation()))
 
     def construct(self, word: str) -> Node | None:
-        if word in ("let", "def"):
+        if self.binding_word():
             return self.inner(may_end=self.may_end, read=self.expression)
         if word == "if":
             return self._choice()
@@ -73,9 +75,10 @@ class ExpressionReader(OperandReader):
 
     def bindings(self) -> list[Binding]:
         scanner, found = self.scanner, []
-        while scanner.skip_spaces() in ("l", "d") and (word := self.keyword("let", "def")):
-            start, self.in_rule = scanner.position - len(word), True
-            found.append(self._let(start) if word == "let" else self._define(start))
+        while scanner.skip_spaces() in ("l", "d", "g") and (word := self.binding_word()):
+            start, self.in_rule = scanner.position, True
+            scanner.position += len(word)
+            found.append({"let": self._let, "def": self._define, "given": self._given}[word](start))
             if len(found) > scanner.limits.levels:
                 raise scanner.error(scanner.limits.refusal("nesting").message, start)
             if not scanner.take(";") and not scanner.at_end():
@@ -83,8 +86,53 @@ class ExpressionReader(OperandReader):
                     raise scanner.error(f"a ; should end this {word}")
                 raise self.refusal()
             if scanner.skip_spaces() in ("", "#"):
-                raise scanner.error(f"a {word} needs a roll after it, as in {word} x = d6; x + x")
+                example = "given x > 2; x" if word == "given" else f"{word} x = d6; x + x"
+                raise scanner.error(f"a {word} needs a roll after it, as in {example}")
         return found
+
+    def binding_word(self) -> str:
+        """The `let`, `def` or `given` at the cursor, which stays where it is."""
+        if not self.scanner.sees("let", "def", "given"):
+            return ""
+        word = self.scanner.word().lower()
+        return word if word in ("let", "def") or (word == "given" and self._sees_given()) else ""
+
+    def _sees_given(self) -> bool:
+        """`given` is no keyword. It is ours only before what could not follow a user's own."""
+        scanner, start = self.scanner, self.scanner.position
+        scanner.position += len("given")
+        is_spaced, first, word = (
+            scanner.peek() == " ",
+            scanner.skip_spaces(),
+            scanner.word().lower(),
+        )
+        if first == "(":
+            is_empty, scanner.position = scanner.after(1) == ")", start
+            return is_spaced and not is_empty and self.sees_built_in("given")
+        is_operand = bool(word) or first in ('"', "'", "{", "@")
+        is_operator = word in ("and", "or", "then", "else", "def") or self.comparison_operator()
+        scanner.position = start
+        return is_operand and not is_operator
+
+    def _given(self, start: int) -> Binding:
+        condition = self.inner(commas_add=True)
+        if self.scanner.sees("="):
+            raise self.scanner.error("== compares; one = only names a value")
+        return lambda body: placed(start, Given((condition, body)))
+
+    def argument(self) -> Node:
+        """An expression, or a name with what it ranges over and a roll: `k in 1..n: roll`."""
+        scanner, head = self.scanner, self.inner()
+        start = scanner.position
+        if isinstance(head, Identifier) and self.keyword("from"):
+            head = Compare((head, placed(start, Condition((self.inner(),), "from"))))
+            if not scanner.sees(":"):
+                raise scanner.error("a : should follow, as in best(keep from p: count(keep))")
+        match head:
+            case Compare(operands=(Identifier(called=False) as name, domain)) if scanner.take(":"):
+                roll = self.inner(commas_add=True)
+                return placed(name.at, Binder((domain, roll), name.name))
+        return head
 
     def _let(self, start: int) -> Binding:
         name = self.name()
@@ -180,8 +228,8 @@ class ExpressionReader(OperandReader):
             scanner.position = end
             return left
         may_end, self.may_end = self.may_end, False
-        if operator == "in":
-            check = self.inner(read=self._range)
+        if operator in ("in", "not in"):
+            check = self.inner(read=lambda: self._range(negation=operator.removesuffix("in")))
         else:
             check = Condition((self.sum(),), operator.removeprefix("vs"))
         assert isinstance(check, Condition)
@@ -207,25 +255,28 @@ class ExpressionReader(OperandReader):
             sign = scanner.take("<=", "<", "≤", ">=", ">", "≥")
             return "vs<=" if sign in ("<=", "<", "≤") else "vs>="
         written = scanner.take(*_COMPARISONS, "<", ">") or self.keyword("in", "has")
+        start = scanner.position
+        if not written and self.keyword("not"):
+            if self.keyword("in"):
+                return "not in"
+            scanner.position = start
         return _COMPARISONS.get(written, written)
 
-    def _range(self, is_key: bool = False) -> Condition:
-        """`2..5`, with either end or both. The key of an arm may also be one value."""
+    def _range(self, is_key: bool = False, negation: str = "") -> Condition:
+        """`2..5`, with either end or both; or else a pool, or as the key of an arm one value."""
         scanner = self.scanner
         scanner.skip_spaces()
         start = scanner.position
         low = [] if scanner.sees("..") else [self.sum()]
         scanner.skip_spaces()
         if not scanner.take(".."):
-            if not is_key:
-                raise scanner.error("in takes a range, as in x in 2..5")
             # Printed tables write a range with a dash, which here would subtract.
             if dashed := re.fullmatch(r"(\d+) *- *(\d+)", scanner.since(start)):
                 raise scanner.error(f"a range is written {dashed[1]}..{dashed[2]}", start)
-            return Condition(tuple(low), "==")
+            return Condition(tuple(low), "==" if is_key else f"{negation}in")
         is_open = scanner.skip_spaces() in _ENDS or self._sees_keyword()
         high = [] if is_open and low else [self.sum()]
-        return Condition((*low, *high), f"{'a' * len(low)}..{'b' * len(high)}")
+        return Condition((*low, *high), f"{negation}{'a' * len(low)}..{'b' * len(high)}")
 
     def _choice(self) -> Node:
         scanner, arms = self.scanner, []

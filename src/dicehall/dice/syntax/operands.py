@@ -324,12 +324,15 @@ class OperandReader(ArithmeticReader):
         opened, keywords, arguments = scanner.position - 1, [], []
         while scanner.skip_spaces() != ")":
             keywords.append(self.name_before("="))
-            arguments.append(self.inner())
+            arguments.append(self.argument())
             if not scanner.take(","):
                 break
         self.close(")", opened)
         call = Identifier(tuple(arguments), name, tuple(keywords), True)
         return self._pool_modifiers(placed(start, call), start)
+
+    def argument(self) -> Node:
+        return self.inner()
 
     def _braces(self, start: int) -> Node:
         members = tuple(self.members("{", "}", self.inner))

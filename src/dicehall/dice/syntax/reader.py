@@ -75,7 +75,7 @@ class Reader(ExpressionReader):
                 raise scanner.error(f"too many rolls: the limit is {scanner.limits.dice:,}", start)
             if not continues:
                 break
-            if scanner.word().lower() in ("let", "def"):
+            if self.binding_word():
                 start = scanner.position
                 rolls.append(self.nested(self._several))
                 texts.append(scanner.original[start : scanner.position].strip())

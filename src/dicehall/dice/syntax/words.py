@@ -16,7 +16,7 @@ KEYWORDS = frozenset(
 )
 ARITHMETIC_FUNCTIONS = ("min", "max", "abs", "floor", "ceil")
 # The functions that the reader knows by name. It leaves all others to the resolver.
-SYNTAX_FUNCTIONS = (*ARITHMETIC_FUNCTIONS, "lookup")
+SYNTAX_FUNCTIONS = (*ARITHMETIC_FUNCTIONS, "lookup", "given")
 _LIBRARY_NAMES = frozenset(name.lower() for name in (*CONSTRUCTORS, *NAMED_DICE))
 # After `df`, only modifiers keep a word a die: `dfkh1` is one, and `dfire` is not.
 _MODIFIERS = (
