@@ -15,13 +15,14 @@ from dicehall.casino.games.registry import ATTRACTIONS
 from dicehall.cli.completion import commands
 
 NAMES = """D4 D6 D8 D10 D12 D20 D100 PCT DiceError Die Distribution Interaction Limits Roll
-Rules UniformValue WildDie combine odds odds_async parse roll"""
+Rules UniformValue WildDie anydice_odds combine odds odds_async parse roll"""
 SIGNATURES = {
     "roll": "(expression, *, rng=None, rules=None, values=None, limits=None, dialect='dicehall')",
     "parse": "(expression, *, rules=None, values=None, limits=None, dialect='dicehall')",
     "odds": "(expression, *, rules=None, values=None, limits=None, dialect='dicehall', seconds=10)",
     "odds_async": "(expression, *, rules=None, values=None, limits=None, "
     "dialect='dicehall', seconds=10)",
+    "anydice_odds": "(text, *, seconds=10)",
     "Rules": "(text)",
     "combine": "(function, *rolls)",
     "Die": "(d, *, n=None, keep=None, adj=None)",
@@ -48,7 +49,8 @@ FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
         --seed --mute --graphics --record --version --no-log --set --sheet --campaign
         --inline-errors --dialect""",
-    "odds": "-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect",
+    "odds": """-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
+        --anydice""",
     "translate": "-h --help --dialect --set --sheet --campaign",
     "rules": "-h --help --set --sheet --campaign",
     "log": "-h --help -n --count --since --dice --json --csv --clear --campaign",

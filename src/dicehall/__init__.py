@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dicehall.dice.roll.choosing import Chooser
     from dicehall.library.distribution import Distribution
     from dicehall.library.expression import Die, UniformValue, WildDie
-    from dicehall.library.functions import combine, odds, odds_async, parse, roll
+    from dicehall.library.functions import anydice_odds, combine, odds, odds_async, parse, roll
     from dicehall.library.prompt import Interaction
     from dicehall.library.ready_made import D4, D6, D8, D10, D12, D20, D100, PCT
     from dicehall.library.rules import Rules
@@ -40,6 +40,7 @@ __all__ = [
     "Rules",
     "UniformValue",
     "WildDie",
+    "anydice_odds",
     "combine",
     "odds",
     "odds_async",
@@ -52,7 +53,7 @@ _HOMES = {
     "dice": ("DiceError", "Roll"),
     "dice.core.limits": ("Limits",),
     "library.expression": ("Die", "UniformValue", "WildDie"),
-    "library.functions": ("combine", "odds", "odds_async", "parse", "roll"),
+    "library.functions": ("anydice_odds", "combine", "odds", "odds_async", "parse", "roll"),
     "library.ready_made": ("D4", "D6", "D8", "D10", "D12", "D20", "D100", "PCT"),
     "library.rules": ("Rules",),
     "library.prompt": ("Interaction",),

@@ -81,6 +81,12 @@ class Weights:
             return NOTHING
         return Weights(self.low, self.step, self.poly * factor, self.slots, self.terms)
 
+    def in_lowest_terms(self) -> Weights:
+        common = self.poly.content()
+        if common <= 1:
+            return self
+        return Weights(self.low, self.step, self.poly // common, self.slots, self.terms)
+
     def shifted(self, offset: int) -> Weights:
         if self is NOTHING:
             return NOTHING

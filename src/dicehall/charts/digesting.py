@@ -23,6 +23,11 @@ def digests_of(answer: Answer) -> list[list[Digest]]:
 
 
 def digest_of(expression: str, odds: Odds, field: str = "") -> Digest:
+    if not odds.totals:
+        none = array("d", [0])
+        return Digest(
+            expression, None, None, 0, 0, 0, 0, 0, array("q"), none[:0], none, none, Fraction()
+        )
     below, (mean, variance), (low, high) = odds.below, odds.moments, odds.ends
     whole, rolled = odds.whole, odds.stake if isinstance(odds.stake, RolledStake) else None
 

@@ -1,5 +1,6 @@
 """`dicehall odds`: the distribution of a roll as a chart, as data or as a picture."""
 
+from argparse import Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,7 +19,8 @@ examples:
   dicehall odds 2d20kh1+5 vs 15
   dicehall odds 2d6+3 --compare d12+3 --compare '2d6ro<=2+3'
   dicehall odds 'dnd_attack(7, ac, 2d6, 4)' --vary ac=10..25
-  dicehall odds 8d6 --plot fireball.png"""
+  dicehall odds 8d6 --plot fireball.png
+  echo 'output [highest 3 of 4d6]' | dicehall odds --anydice -"""
 _HEADING_LINES = 7
 
 
@@ -27,12 +29,14 @@ def build_parser() -> Parser:
         "dicehall odds",
         "The exact odds of a roll. One that is too large for that is sampled, and says so.",
         _EXAMPLES,
-        usage="dicehall odds EXPR... [--compare EXPR]... [--vary NAME=VALUES]... [options]",
+        usage="dicehall odds EXPR... [--compare EXPR]... [--vary NAME=VALUES]... [options]\n"
+        "       dicehall odds --anydice FILE [options]",
     )
     add, form = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add("--compare", action="append", default=[], metavar="EXPR", help="set a roll beside it")
     about = "tabulate over some values, such as ac=10..25 or die=d6,d8; twice for a grid"
     add("--vary", action="append", default=[], metavar="NAME=VALUES", help=about)
+    add("--anydice", metavar="FILE", help="run an AnyDice program; - reads standard input")
     add_dialect_flag(parser)
     add_name_flags(parser)
     form("--json", action="store_true", help="print one JSON object for each roll")
@@ -45,7 +49,9 @@ def main(argv: list[str]) -> int:
     parser = build_parser()
     options, words = parser.parse_with_words(argv)
     texts = ([" ".join(words)] if words else []) + options.compare
-    if not texts:
+    if options.anydice is not None and (texts or options.vary or options.set or options.sheet):
+        parser.error("--anydice takes a whole program, and no roll, --vary, --set or --sheet")
+    if not texts and options.anydice is None:
         parser.error("give an expression, such as 4d6dl1")
     if len(texts) > MOST_ROLLS:
         parser.error(f"too many rolls to compare: the limit is {MOST_ROLLS}")
@@ -53,6 +59,11 @@ def main(argv: list[str]) -> int:
     if picture is not None and (problem := _plot_problem(picture)):
         complain(problem)
         return USAGE_ERROR
+    if options.anydice is not None:
+        from dicehall.cli.anydice import outputs_of
+
+        rolls = outputs_of(options.anydice)
+        return _present(rolls, options, picture, compared=1 < len(rolls) <= MOST_ROLLS)
     scope = scope_from(options)
     if options.vary:
         from dicehall.cli.odds_table import tabulate
@@ -71,16 +82,24 @@ def main(argv: list[str]) -> int:
 
     found = answers([parsed for parsed in expressions if parsed])
     rolls = [fields for answer in found for fields in digests_of(answer)]
-    if picture is not None:
+    return _present(rolls, options, picture, compared)
+
+
+def _present(
+    rolls: list[list[Digest]], options: Namespace, picture: Path | None, compared: bool
+) -> int:
+    # An AnyDice output may have no results at all.
+    drawn = [fields for fields in rolls if fields[0].totals]
+    if picture is not None and drawn:
         from dicehall.charts.plot import plot
 
-        picture.write_bytes(plot(rolls, picture.suffix[1:].lower()))
+        picture.write_bytes(plot(drawn, picture.suffix[1:].lower()))
     if options.json:
-        write_json(rolls, compared)
+        write_json(rolls, compared and options.anydice is None)
     elif options.csv:
         write_csv(rolls)
-    else:
-        _show(rolls, compared)
+    elif drawn:
+        _show(drawn, compared and len(drawn) > 1)
     return 0
 
 

@@ -31,7 +31,7 @@ def _heading(digest: Digest) -> dict[str, object]:
 
 
 def _result(digest: Digest, rivals: list[Digest]) -> dict[str, object]:
-    if digest.words:
+    if digest.words or not digest.totals:
         fields = _heading(digest) | ({"samples": digest.samples} if digest.samples else {})
     else:
         fields = _figures(digest)

@@ -26,7 +26,8 @@ class Distribution:
     For a roll with fields, `odds["damage"]` is one field's Distribution, and for several rolls
     `odds[0]` is the first one's. An exact Distribution can itself be rolled, and added to.
 
-    When `exact` is false, it describes a sample of `samples` rolls instead.
+    When `exact` is false, it describes a sample of `samples` rolls instead. AnyDice's empty die
+    has no `items`, and no figures.
     """
 
     def __init__(self, answer: Answer, expression: str, several: bool = False) -> None:
@@ -171,26 +172,32 @@ class Distribution:
         from dicehall.charts.lines import plain
         from dicehall.charts.report import reports
 
-        return plain(reports(self._digests()))
+        return repr(self) if self._is_empty else plain(reports(self._digests()))
 
     def __repr__(self) -> str:
         odds = self._answer[0][1]
         if self._several or not isinstance(odds, Odds):
             what = f"{len(self._answer)} rolls" if self._several else ", ".join(self.fields)
+        elif self._is_empty:
+            what = "no results"
         else:
             what = f"{len(odds.words)} results" if odds.words else f"{self.min} to {self.max}"
         kind = "exact" if self.exact else f"sampled from {self.samples:,} rolls"
         return f"<Distribution of {self.expression}: {what}, {kind}>"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         from dicehall.charts.notebook import html_chart
 
-        return "".join(map(html_chart, self._digests()))
+        return None if self._is_empty else "".join(map(html_chart, self._digests()))
 
     def _digests(self) -> list[list[Digest]]:
         from dicehall.charts.digesting import digests_of
 
         return digests_of(self._answer)
+
+    @property
+    def _is_empty(self) -> bool:
+        return not next(leaves(self._answer[0][1]))[1].totals
 
     @property
     def _odds(self) -> Odds:
@@ -207,6 +214,8 @@ class Distribution:
         odds = self._odds
         if odds.words:
             raise DiceError(f'this gives words, not numbers; ask for p("{odds.words[0]}")')
+        if not odds.totals:
+            raise DiceError(f"{self.expression} is the empty die, which has no results")
         return odds
 
     def _weighted(self) -> Iterator[tuple[int | str, int]]:
@@ -215,7 +224,7 @@ class Distribution:
 
     def _as_parsed(self) -> Parsed:
         """One die, with a face for each result."""
-        odds = self._odds
+        odds = self._odds if self._odds.words else self._numbers
         if not self.exact:
             raise DiceError(f"{self.expression} was sampled, so it cannot stand for a roll")
         if odds.tail:

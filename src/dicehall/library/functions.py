@@ -88,6 +88,18 @@ async def odds_async(
     return await awaited(_parsed(expression, rules, values, limits, dialect), _checked(seconds))
 
 
+def anydice_odds(text: str, *, seconds: float = 10) -> list[tuple[str, Distribution]]:
+    """The name and the exact odds of each output of an AnyDice program."""
+    from dicehall.anydice.interpreter import run
+    from dicehall.dice.syntax.rule_files import source_of
+    from dicehall.library.distribution import Distribution
+
+    if not isinstance(text, str):
+        raise DiceError(f"expected the text of a program, not {type(text).__name__}")
+    outputs, _ = run(source_of(text), _checked(seconds))
+    return [(name, Distribution([(name, odds)], name)) for name, odds in outputs]
+
+
 def combine(function: Callable[..., int | Rollable], *rolls: int | Rollable) -> Distribution:
     """The exact odds of `function(a, b, ...)`, where each argument is one roll's result.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from dicehall.dice.core.constructs import Definition
 from dicehall.dice.core.nodes import Node, Source
@@ -43,10 +43,16 @@ class Entry(NamedTuple):
 def read_source(path: str) -> Source:
     try:
         with Path(path).expanduser().open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            return read_stream(file, path)
+    except DiceError:
+        raise
     except (OSError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise DiceError(f"cannot read {path}: {reason}", file=path) from None
+
+
+def read_stream(file: BinaryIO, path: str) -> Source:
+    data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise DiceError(f"cannot read {path}: it is past the limit of 1 MB", file=path)
     if is_document(data[:4]):
@@ -56,7 +62,7 @@ def read_source(path: str) -> Source:
 
 def source_of(text: str, file: str = "") -> Source:
     if len(text) > MOST_BYTES:
-        raise DiceError("these rules are too large: the limit is 1 MB")
+        raise DiceError("this text is too large: the limit is 1 MB")
     return Source("\n".join(text.splitlines()).rstrip("\n\x1a\0").strip("\ufeff"), file)
 
 

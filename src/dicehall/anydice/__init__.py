@@ -1,0 +1,1 @@
+"""AnyDice's language: its syntax, values and scope. The mathematics is in `chance`."""
