@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import InitVar, dataclass, field
 from typing import NamedTuple
 
 from dicehall.arena.colours import Dyer
 from dicehall.arena.pieces import Place, TooManyToThrow, pieces_of
+from dicehall.arena.stage import Tray
 from dicehall.arena.throw import Throw, motion_seed
 from dicehall.dice import Parsed, Roll
 from dicehall.sitting.table import TableState
@@ -36,6 +38,10 @@ class Rolled:
     time: float = field(default_factory=time.time)
     thrown: Throw | None = None
     """`thrower.simulate` fills it in, so that everyone sees the same throw."""
+    tray: Tray | None = None
+    """A shared table's, in place of the viewer's own."""
+    coming: Future[None] | None = None
+    """Is done once a shared table has filled in `thrown`, or has left it out."""
     typed: str = ""
     player: str = ""
     hidden: bool = False

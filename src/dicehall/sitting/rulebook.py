@@ -123,14 +123,18 @@ class Rulebook:
 
     def save(self, entry: Entry) -> list[str]:
         """Returns what to tell the player, or raises DiceError."""
-        own = [s.path for s in self._scope.sheets if isinstance(s, FileSheet) and s.is_optional]
-        if not own:
-            raise DiceError("there is no file to save it in")
-        replaced = save_definition(Path(own[0]), entry)
-        notes = [f"Saved {entry.signature} in {own[0]}"]
+        place, replaced = self.store(entry)
+        notes = [f"Saved {entry.signature} in {place}"]
         if fault := self._fault_in(entry):
             notes.append(f"But {fault}.")
         return [*notes, f"It was: {' '.join(replaced.split())}"] if replaced else notes
+
+    def store(self, entry: Entry) -> tuple[str, str]:
+        """Returns where it went, and the definition that it replaced, if any."""
+        own = [s.path for s in self._scope.sheets if isinstance(s, FileSheet) and s.is_optional]
+        if not own:
+            raise DiceError("there is no file to save it in")
+        return own[0], save_definition(Path(own[0]), entry)
 
     def _fault_in(self, entry: Entry) -> str:
         try:

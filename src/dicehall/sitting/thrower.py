@@ -21,8 +21,12 @@ async def simulate(rolled: Rolled, tray: Tray) -> Throw:
 
     Cancelling this ends the work within a step, so that it holds up no later throw or exit.
     """
-    if rolled.thrown is not None:
-        return rolled.thrown
+    if rolled.coming is not None:
+        await asyncio.shield(asyncio.wrap_future(rolled.coming))
+    return rolled.thrown or await simulate_here(rolled, rolled.tray or tray)
+
+
+async def simulate_here(rolled: Rolled, tray: Tray) -> Throw:
     pieces, around, wanted = rolled.pieces, None, True
     if (rethrow := rolled.rethrow) and (earlier := rethrow.thrown):
         pieces, lying = among(earlier.pieces, pieces, rethrow.picked, rethrow.stayed)

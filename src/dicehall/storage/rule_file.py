@@ -29,13 +29,7 @@ def save_definition(path: Path, new: Entry) -> str:
         # Reading it as a rule file first refuses one that is too large or has a fault.
         entries = read_entries(read_source(str(path))) if path.exists() else {}
         mark, encoding, text = _decoded(path.read_bytes() if path.exists() else b"")
-        old = entries.get(new.name)
-        text = _appended(text, new.text) if old is None else _replaced(text, old, new.text)
-        saved = read_entries(source_of(text))
-        if _meanings(saved) != _meanings(entries | {new.name: new}):
-            raise DiceError(
-                f"{new.name} cannot be put into {path} as it is laid out; edit it there"
-            )
+        text, replaced = with_definition(text, entries, new, str(path))
         try:
             data = mark + text.encode(encoding, "surrogateescape")
         except UnicodeEncodeError:
@@ -43,7 +37,16 @@ def save_definition(path: Path, new: Entry) -> str:
         _write(path, data)
     except OSError as error:
         raise DiceError(f"cannot write {path}: {error.strerror or error}") from None
-    return "" if old is None else _without_help(old)
+    return replaced
+
+
+def with_definition(text: str, entries: dict[str, Entry], new: Entry, file: str) -> tuple[str, str]:
+    """The new text of a file that has these `entries`, and the definition replaced, if any."""
+    old = entries.get(new.name)
+    text = _appended(text, new.text) if old is None else _replaced(text, old, new.text)
+    if _meanings(read_entries(source_of(text))) != _meanings(entries | {new.name: new}):
+        raise DiceError(f"{new.name} cannot be put into {file} as it is laid out; edit it there")
+    return text, "" if old is None else _without_help(old)
 
 
 def _meanings(entries: dict[str, Entry]) -> dict[str, object]:

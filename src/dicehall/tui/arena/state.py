@@ -33,9 +33,11 @@ class ArenaState:
         dialect: str = OWN_DIALECT,
         logged: bool = True,
         campaign: str = "",
+        seat: Seat | None = None,
     ) -> None:
+        """Without a `seat` at a shared table, the player sits alone."""
         self.memory = Memory(campaign, logged=logged)
-        self.seat: Seat = Sitting(seed, self.memory).join(Rulebook(scope, dialect))
+        self.seat: Seat = seat or Sitting(seed, self.memory).join(Rulebook(scope, dialect))
         settings = self.memory.settings()
         self.mode = next((m for m in Mode if m.value == settings.get("mode")), Mode.SHAKE)
         self.left_muted = settings.get("sound") == "off"
