@@ -16,6 +16,7 @@ from dicehall.chance.rules.lazy_pool import (
     AnyPool,
     Binding,
     DiceSource,
+    HandKey,
     LazyPool,
     Reading,
     Unread,
@@ -176,9 +177,11 @@ def _combinations(tallies: Sequence[Outcomes]) -> Iterator[tuple[Sequence[Any], 
 
 def _independent(readings: list[Reading]) -> list[list[Reading]]:
     """Readings in groups that share no dice."""
-    parts: list[tuple[set[DiceSource], list[Reading]]] = []
+    parts: list[tuple[set[object], list[Reading]]] = []
     for reading in readings:
-        sources, members = set(reading.pool.sources), [reading]
+        # A binding has at most one deal, whose hands count as one source.
+        sources = {HandKey if type(s.key) is HandKey else s for s in reading.pool.sources}
+        members = [reading]
         for part in [part for part in parts if part[0] & sources]:
             parts.remove(part)
             sources, members = sources | part[0], part[1] + members

@@ -16,11 +16,12 @@ from dicehall.chance.exact import plan_arithmetic
 from dicehall.chance.planners.sums import plan_repeats
 from dicehall.chance.planners.terms import TermPlanner
 from dicehall.chance.rules.binding import OddsCache
+from dicehall.chance.rules.deals import Deal
 from dicehall.chance.rules.folds import Joined, over_lazy_pools
 from dicehall.chance.rules.lazy_pool import LazyPool
 from dicehall.chance.rules.outcomes import Mixer, Outcomes
 from dicehall.chance.rules.shaping import TOTAL, Shaper, View
-from dicehall.chance.rules.sources import repeated_pool, term_pool
+from dicehall.chance.rules.sources import dealt_hands, drawn_pool, each_of, repeated_pool, term_pool
 from dicehall.dice.core.constructs import (
     Compare,
     Computed,
@@ -175,7 +176,13 @@ class Engine:
                 return self._braces(node)
             case Compare():
                 return self._compare(node)
-            case Given() | Retry() | Choice() | Draw() | Each():
+            case Draw():
+                return self._draw(node)
+            case Deal():
+                return self._deal(node)
+            case Each():
+                return self._each(node)
+            case Given() | Retry() | Choice():
                 raise TooCostlyError
         return self._arithmetic(node) if isinstance(node, ARITHMETIC) else self._by_operands(node)
 
@@ -408,6 +415,34 @@ class Engine:
             return tally
 
         return repeat
+
+    def _draw(self, node: Draw) -> Computation:
+        operands = self._operands(node.operands)
+        return lambda names: self._workshop.bind(operands(names), partial(drawn_pool, node))
+
+    def _deal(self, node: Deal) -> Computation:
+        heads, body = self._operands(node.operands[:-1]), self._compile(node.operands[-1])
+
+        def deal(names: Names) -> Any:
+            def dealt(*hands: Any) -> Any:
+                names.update(zip(node.slots, hands, strict=True))
+                return body(names)
+
+            return self._workshop.bind(dealt_hands(*heads(names)), dealt)
+
+        return deal
+
+    def _each(self, node: Each) -> Computation:
+        pool, item = map(self._compile, node.operands)
+        facts, bind = self._shaper.facts(node.operands[1]), self._workshop.bind
+
+        def each(names: Names) -> Any:
+            def odds_for(value: Any) -> Outcomes:
+                return Outcomes.of(item(names | {node.slot: value}))
+
+            return each_of(pool(names), odds_for, node.slot in facts.reads, facts.rolls_dice, bind)
+
+        return each
 
     def _braces(self, node: Operation) -> Computation:
         operands = self._operands(node.operands)

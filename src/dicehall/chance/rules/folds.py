@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache, partial, reduce
+from operator import add
 from typing import Any
 
 from dicehall.chance.rules.lazy_pool import (
@@ -17,16 +18,20 @@ from dicehall.chance.rules.lazy_pool import (
     Best,
     Binding,
     Derived,
+    DiceSource,
+    Known,
     LazyPool,
     Lowest,
     Question,
+    read_from,
 )
-from dicehall.chance.rules.streams import DRY, Collector, Counts, Stream
+from dicehall.chance.rules.streams import Collector, Stream
 from dicehall.dice.core import functions
 from dicehall.dice.core.functions import BuiltIn, keeping
 from dicehall.dice.core.points import BEYOND
-from dicehall.dice.core.pools import ANY_DIE, Has, Pool, Predicate, Scoring
+from dicehall.dice.core.pools import ANY_DIE, Equal, Has, Pool, Predicate, Scoring, Within
 from dicehall.dice.core.steps import Keep
+from dicehall.dice.core.value import cached
 
 
 class Only(Derived):
@@ -74,7 +79,7 @@ class Joined(Derived):
     keeps_size_known = True
 
     def stream(self, first: Stream, second: Stream) -> Stream:
-        return _paired(first, second, adds=True)
+        return first.paired(second, add, adds=True)
 
     def _read_by_parts(self, reader: Question) -> Any:
         is_additive = reader is None or isinstance(reader, Predicate)
@@ -88,19 +93,87 @@ class Without(Derived):
     evaluate = staticmethod(functions.without)
 
     def stream(self, first: Stream, second: Stream) -> Stream:
-        return _paired(first, second, adds=False)
+        return first.paired(second, lambda dice, others: max(0, dice - others))
 
 
-def _paired(first: Stream, second: Stream, adds: bool) -> Stream:
-    def step(state: Any, value: Any, counts: Counts) -> tuple[Any, int]:
-        if state is DRY:
-            return DRY, 0
-        ours, dice = first.step(state[0], value, counts)
-        theirs, others = second.step(state[1], value, counts)
-        is_dry = ours is DRY and (theirs is DRY or not adds)
-        return DRY if is_dry else (ours, theirs), dice + others if adds else max(0, dice - others)
+class OneOf(Predicate):
+    values: frozenset[Any]
+    holds: bool
 
-    return Stream((first.start, second.start), step, first.size + second.size * adds)
+    def __call__(self, value: Any) -> int:
+        return (value in self.values) == self.holds
+
+
+class Among(Derived):
+    evaluate = staticmethod(functions.among)
+
+    def stream(self, first: Stream, second: Stream) -> Stream:
+        [holds] = self.options
+        return first.paired(second, lambda dice, others: dice * (bool(others) == holds))
+
+    @classmethod
+    def of(cls, *arguments: Any) -> AnyPool:
+        pool, other, holds = arguments
+        if isinstance(other, Pool):
+            return Only.of(pool, OneOf(frozenset(other.values), holds))
+        return super().of(*arguments)
+
+
+class Beats(Derived):
+    """Its option is the number of dice in the second pool, unless that pool is sized."""
+
+    evaluate = staticmethod(lambda pool, other, *size: functions.beats(pool, other))
+
+    def stream(self, first: Stream, second: Stream) -> Stream:
+        return first.beating(second, self.options[0] if self.options else second.size)
+
+
+class AtPlaces(Derived):
+    evaluate = staticmethod(functions.at_places)
+
+    def stream(self, inner: Stream) -> Stream:
+        return inner.at_places(self.options)
+
+
+class Table(Predicate):
+    """A result for each value. As a reader of a pool, it gives the total of them."""
+
+    results: tuple[tuple[Any, Any], ...]
+
+    @cached
+    def _by_value(self) -> dict[Any, Any]:
+        return dict(self.results)
+
+    def __call__(self, value: Any) -> Any:
+        # A fold also meets the values of other pools, with no dice of this one on them.
+        return self._by_value.get(value, 0)
+
+
+class Mapped(Derived):
+    """Each die replaced by its result in a Table. That upsets their order, so it has no stream."""
+
+    evaluate = staticmethod(lambda pool, table: Pool.of(map(table, pool.values)))
+
+    def _read_by_parts(self, reader: Question) -> Any:
+        [table] = self.options
+        if isinstance(reader, Predicate):
+            table = Table(tuple((value, +reader(result)) for value, result in table.results))
+        return UNREAD if isinstance(reader, Best | Lowest) else self.parts[0].read(table)
+
+    def _foldable(self, binding: Binding | None) -> AnyPool:
+        return self.evaluate(self.parts[0].read(EVERY_DIE), *self.options)
+
+
+def values_in(pool: LazyPool) -> list[Any]:
+    """Every value that its dice can show, and perhaps some more."""
+    if isinstance(pool, DiceSource):
+        groups = [group for _, groups in pool.cases() for group in groups if group.dice]
+        return sorted({value for group in groups for value in group.faces})
+    if isinstance(pool, Mapped):
+        return sorted({result for _, result in pool.options[0].results})
+    if isinstance(pool, Known | Sizes):
+        return sorted(set(pool.values))
+    return sorted({value for part in pool.parts for value in values_in(part)})
 
 
 class _Chosen(Derived):
@@ -151,6 +224,40 @@ class Straight(_Chosen):
         return Collector((0, 0, 0, 0), longest, finish)
 
 
+class Sizes(_Chosen):
+    evaluate = staticmethod(functions.sizes)
+
+    @staticmethod
+    def collector(is_size: bool) -> Collector:
+        if is_size:
+            return Collector(0, lambda sets, value, dice: sets + bool(dice), int)
+        return Collector(
+            (), lambda s, value, dice: tuple(sorted((*s, dice))) if dice else s, Pool.of
+        )
+
+    def _read_by_parts(self, reader: Question) -> Any:
+        """A count by size needs no list of the sizes, of which a large pool has very many."""
+        if isinstance(reader, Equal) and reader.holds:
+            reader = Within(+reader.wanted, reader.wanted + 1)  # type: ignore[operator]
+        if not isinstance(reader, Within):
+            return super()._read_by_parts(reader)
+        if reader.stop <= max(1, reader.start):
+            return 0
+        least, beyond = (Sets.of(self.parts[0], size) for size in (reader.start, reader.stop))
+        return read_from(least, ANY_DIE) - (reader.stop < BEYOND and read_from(beyond, ANY_DIE))
+
+
+def _beats(pool: AnyPool, other: AnyPool) -> AnyPool:
+    if isinstance(other, Pool) or other.is_sized:
+        return Beats.of(pool, other)
+    return Beats.of(pool, other, other.read(ANY_DIE))
+
+
+def _at_places(pool: LazyPool, *places: int) -> AnyPool:
+    wanted = sorted({+place for place in places if place > 0})
+    return AtPlaces.of(pool, *wanted) if wanted else Pool([])
+
+
 def _keep(rule: str, pool: LazyPool, amount: int = 1) -> AnyPool:
     return Kept.of(pool, keeping(rule, amount))
 
@@ -168,7 +275,12 @@ FOLDS: dict[str, Callable[..., Any]] = {
     "matched": Matched.of,
     "straight": Straight.of,
     "sets": Sets.of,
+    "sizes": Sizes.of,
     "without": Without.of,
+    "beats": _beats,
+    "in": lambda pool, other: Among.of(pool, other, True),
+    "not in": lambda pool, other: Among.of(pool, other, False),
+    "nth places": _at_places,
     "pool": lambda *pools: reduce(Joined.of, pools),
     **{name: partial(_keep, rule) for name, rule in functions.KEEPS.items()},
     "cs": lambda pool, *tests: pool.read(Scoring.of(tests, has_failure=False)),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from itertools import product
-from math import comb, prod
+from itertools import compress, product
+from math import comb, factorial, perm, prod
 from typing import Any
 
 from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, paced
@@ -180,9 +180,8 @@ class _Fold:
         self.groups = groups
         self.values = sorted({value for group in groups for value in group.faces}, reverse=True)
         self.streams = [_stream(r.pool, places, [g.dice for g in groups]) for r in readings]
-        whole = prod(
-            _ways_to_fall(group, sum(group.faces.values()), group.dice) for group in groups
-        )
+        weights = [sum(group.faces.values()) for group in groups]
+        whole = _ways_to_fall(groups, weights, [group.dice for group in groups])
         self.width = 8 * (whole.bit_length() // 8 + 1)
         # For each reading a Collector, or else its scores by value, its stride and its span.
         self.readers: list[Collector | tuple[dict[Any, int], int, int]] = []
@@ -268,8 +267,7 @@ class _Fold:
             for reader, (_, seen) in zip(self.readers, state, strict=True)
         )
         finished[seen] = finished.get(seen, 0) + sum(
-            weight * prod(map(_ways_to_fall, self.groups, ahead, left))
-            for left, weight in lefts.items()
+            weight * _ways_to_fall(self.groups, ahead, left) for left, weight in lefts.items()
         )
 
     def _unpacked(self, finished: dict[Any, int]) -> Outcomes:
@@ -289,8 +287,14 @@ class _Fold:
         return Outcomes(weights)
 
 
-def _ways_to_fall(group: LikeDice, weight: int, dice: int) -> int:
-    return comb(weight, dice) if group.is_distinct else int(weight**dice)
+def _ways_to_fall(groups: list[LikeDice], weights: Sequence[int], dice: Sequence[int]) -> int:
+    """For so many dice of each group, on faces of so much weight."""
+    ways, dealt = 1, 0
+    for group, weight, count in zip(groups, weights, dice, strict=True):
+        if group.shares_deck:
+            weight, dealt = max(0, weight - dealt), dealt + count
+        ways *= comb(weight, count) if group.is_distinct else weight**count
+    return ways
 
 
 def _options(
@@ -300,9 +304,8 @@ def _options(
     each = []
     for group, dice, weight, later in zip(groups, left, here, ahead, strict=True):
         if group.is_distinct:
-            each.append(
-                [(k, dice - k, 1) for k in range(min(dice, weight) + 1) if dice - k <= later]
-            )
+            counts = range(max(0, dice - later), min(dice, weight) + 1)
+            each.append([(k, dice - k, comb(weight, k)) for k in counts])
         else:
             counts = range(0 if later else dice, dice + 1 if weight else 1)
             afford(len(counts) * dice * 1e-8)
@@ -312,4 +315,18 @@ def _options(
     options: list[tuple[Counts, Counts, int]] = [((), (), 1)]
     for own in each:
         options = [((*a, k), (*b, rest), c * ways) for a, b, c in options for k, rest, ways in own]
-    return options
+    if not any(group.shares_deck for group in groups):
+        return options
+    # The hands of a deal compete for the cards of this value, and for those that are left.
+    hands = [group.shares_deck for group in groups]
+    cards, later = here[hands.index(True)], ahead[hands.index(True)]
+    return [
+        (counts, rest, ways // prod(comb(cards, k) for k in taken) * _hands_from(cards, taken))
+        for counts, rest, ways in options
+        if sum(taken := list(compress(counts, hands))) <= cards
+        and sum(compress(rest, hands)) <= later
+    ]
+
+
+def _hands_from(cards: int, sizes: list[int]) -> int:
+    return perm(cards, sum(sizes)) // prod(map(factorial, sizes))

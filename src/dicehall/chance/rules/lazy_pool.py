@@ -17,11 +17,23 @@ from dicehall.dice.core.pools import Pool, Predicate
 
 
 class LikeDice(NamedTuple):
-    """Independent dice with the same weights on their values, or else dice that all differ."""
+    """Independent dice with the same weights on their values.
+
+    Or else, if they are distinct, cards from a deck that has so many of each value. The groups
+    that `share_deck` are hands of one deal.
+    """
 
     faces: dict[Any, int]
     dice: int
     is_distinct: bool = False
+    shares_deck: bool = False
+
+
+class HandKey(NamedTuple):
+    """The key of a source that is one hand of a deal, and so is not independent of the others."""
+
+    cards: Pool
+    size: int
 
 
 # One way for a source to be composed, with the weight of that.

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dicehall.chance.budget import afford
+from dicehall.chance.rules.deals import Deal, as_deal
 from dicehall.dice.core.constructs import (
     Computed,
     Deferred,
@@ -37,7 +38,7 @@ View = tuple[str, ...]
 TOTAL: View = ("",)
 # Sinking into every branch can double a tree at each `let`.
 _MOST_SINKINGS = 20_000
-_RANDOM = (Dice, Computed, RollRef, Draw, Given, Choice)
+_RANDOM = (Dice, Computed, RollRef, Draw, Deal, Given, Choice)
 
 
 class Facts(NamedTuple):
@@ -60,6 +61,8 @@ class Shaper:
             rolls = isinstance(node, _RANDOM) or any(p.rolls_dice for p in parts)
             if isinstance(node, Let | Each | Choice):
                 reads -= {node.slot}
+            elif isinstance(node, Deal):
+                reads -= set(node.slots)
             elif isinstance(node, Invoke | Deferred):
                 rolls = isinstance(node, Invoke) and (rolls or node.function.rolls_dice)
             self._facts[id(node)] = Facts(reads, rolls), node
@@ -81,6 +84,11 @@ class Shaper:
             case Operation(function="pool" | "{}") if view:
                 parts = [self.shaped(n, TOTAL * (node.function == "pool")) for n in node.operands]
                 return Sum(tuple(parts)).placed_like(node)
+            case Let() if deal := as_deal(node, lambda part: self.facts(part).rolls_dice):
+                return self.shaped(deal, view)
+            case Deal():
+                *heads, body = node.operands
+                return node.over([*map(self.shaped, heads), self.shaped(body, view)])
             case Let():
                 return self._let(node, self.shaped(node.operands[1], view))
             case If() | Lookup():
@@ -205,4 +213,6 @@ def _is_safe(node: Node) -> bool:
             )
         case Lookup():
             return node.arms()[-1][0].operator == "else"
-    return not isinstance(node, Computed | Repeat | Invoke | RollRef | Deck | Draw | Given | Choice)
+    return not isinstance(
+        node, Computed | Repeat | Invoke | RollRef | Deck | Draw | Deal | Given | Choice
+    )

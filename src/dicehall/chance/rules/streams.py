@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -43,6 +44,52 @@ class Stream(NamedTuple):
             return (below, min(seen, skip) if end > self.size else seen), passed
 
         return Stream((self.start, 0), step, min(end, self.size) - min(skip, self.size))
+
+    def at_places(self, places: tuple[int, ...]) -> Stream:
+        """The dice at these places, which rise from 1 for the highest."""
+
+        def step(state: Any, value: Any, counts: Counts) -> tuple[Any, int]:
+            if state is DRY:
+                return DRY, 0
+            below, seen = state
+            below, dice = self.step(below, value, counts)
+            passed = bisect_right(places, seen + dice) - bisect_right(places, seen)
+            is_dry = seen + dice >= places[-1] or below is DRY
+            return DRY if is_dry else (below, seen + dice), passed
+
+        return Stream((self.start, 0), step, bisect_right(places, self.size))
+
+    def paired(
+        self, other: Stream, passing: Callable[[int, int], int], adds: bool = False
+    ) -> Stream:
+        """`passing` takes the dice of each that show a value. Unless it `adds`, they are ours."""
+
+        def step(state: Any, value: Any, counts: Counts) -> tuple[Any, int]:
+            if state is DRY:
+                return DRY, 0
+            ours, dice = self.step(state[0], value, counts)
+            theirs, others = other.step(state[1], value, counts)
+            is_dry = ours is DRY and (theirs is DRY or not adds)
+            return DRY if is_dry else (ours, theirs), passing(dice, others)
+
+        return Stream((self.start, other.start), step, self.size + other.size * adds)
+
+    def beating(self, other: Stream, partners: int) -> Stream:
+        """The dice that are higher than their partner among the `partners` dice of `other`."""
+
+        def step(state: Any, value: Any, counts: Counts) -> tuple[Any, int]:
+            if state is DRY:
+                return DRY, 0
+            ours, dice = self.step(state[0], value, counts)
+            theirs, others = other.step(state[1], value, counts)
+            start, matched = state[2], state[3] + others
+            end = min(start + dice, partners)
+            # A die wins if its partner has not come up yet.
+            passed = max(0, end - max(start, matched))
+            is_dry = ours is DRY or max(end, matched) >= min(partners, self.size)
+            return DRY if is_dry else (ours, theirs, end, matched), passed
+
+        return Stream((self.start, other.start, 0, 0), step, min(self.size, partners))
 
 
 class Collector(NamedTuple):

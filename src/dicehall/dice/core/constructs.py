@@ -5,9 +5,9 @@ The parser makes the first group. Checking a tree resolves its names into the se
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from dicehall.dice.core.nodes import Dice, Node, Number
+from dicehall.dice.core.nodes import Dice, Node, Number, walk
 from dicehall.dice.core.value import Value, cached
 from dicehall.dice.formatting import quoted
 
@@ -364,6 +364,15 @@ def dotted_name(node: Node) -> str:
     if isinstance(node, Field):
         return (head := dotted_name(node.operands[0])) and f"{head}.{node.name}"
     return node.name if isinstance(node, Identifier) and not node.called else ""
+
+
+def slots_read(node: Node) -> Iterator[int]:
+    """Those whose values it reads, or that what it calls may read."""
+    for part in walk(node):
+        if isinstance(part, ValueRef):
+            yield part.slot
+        elif isinstance(part, Invoke):
+            yield from part.function.captures
 
 
 def body_text(node: Node, write: Write) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ from dicehall.dice.core.constructs import (
     Several,
     Staked,
     ValueRef,
+    slots_read,
 )
 from dicehall.dice.core.conversions import (
     NumberAsWords,
@@ -33,7 +34,7 @@ from dicehall.dice.core.conversions import (
 )
 from dicehall.dice.core.forms import Choice, ChoosePart, Deck, Draw, Each, Given, Retry
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
-from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum, walk
+from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
 from dicehall.dice.core.pools import Member, Pool
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.stack import on_new_stack
@@ -210,7 +211,7 @@ class Provenance:
         """The option waits for every name that the choice could go by."""
         *domain, option = trace.children
         control = _joined([self._flow(child, setting) for child in domain])
-        known = [setting.names[slot] for slot in _slots_read(node) if slot in setting.names]
+        known = [setting.names[slot] for slot in slots_read(node) if slot in setting.names]
         wave = _joined([control, *known]).wave
         setting.names[node.slot] = Flow(control.dice, wave)
         if isinstance(node, ChoosePart):
@@ -289,14 +290,6 @@ class Provenance:
 
 def _resting_on(flow: Flow, control: Flow) -> Flow:
     return flow._replace(dice=control.dice | flow.dice, wave=max(control.wave, flow.wave))
-
-
-def _slots_read(node: Node) -> Iterator[int]:
-    for part in walk(node):
-        if isinstance(part, ValueRef):
-            yield part.slot
-        elif isinstance(part, Invoke):
-            yield from part.function.captures
 
 
 def _joined(flows: Iterable[Flow]) -> Flow:
