@@ -210,7 +210,7 @@ def without(pool: Pool, other: Pool) -> Pool:
     "The dice of a that are higher than their partner in b, paired from the top.",
     NUMBERED_POOL,
     NUMBERED_POOL,
-).but(uses=lambda pool, other: joined(pool, other))
+).but(uses=lambda pool, other: Pool(pool.members + other.members))
 def beats(pool: Pool, other: Pool) -> Pool:
     pairs = zip(pool.members, other.values, strict=False)
     return Pool([member for member, partner in pairs if member[0] > partner])

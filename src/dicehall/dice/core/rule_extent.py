@@ -88,8 +88,8 @@ class RuleMeasurer(Measurer):
             case Let() | Given():
                 return spans[1]
             case Deck(term=Dice() as term) if spans[0]:
-                sizes = [deck_size(term, copies, self.limits) for copies in spans[0].ends]
-                self._pools[id(node)] = PoolRange(Range(*sizes), Range(*term.face_ends, False))
+                size = Range.around(deck_size(term, n, self.limits) for n in spans[0].ends)
+                self._pools[id(node)] = PoolRange(size, Range(*term.face_ends, False))
             case Draw():
                 self._draw(node, spans[0], extent)
             case Compare():

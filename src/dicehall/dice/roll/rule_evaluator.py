@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicehall.dice.core.constructs import (
@@ -28,68 +28,31 @@ from dicehall.dice.core.constructs import (
     Words,
 )
 from dicehall.dice.core.conversions import Conversion, TermAsPool
-from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry, check_draw, deck_size
+from dicehall.dice.core.forms import Choice
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Stake, Sum
 from dicehall.dice.core.pools import Pool, Predicate, test_for
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.rule_extent import unmatched
-from dicehall.dice.core.stack import LEVELS_PER_STACK, on_new_stack
+from dicehall.dice.core.stack import LEVELS_PER_STACK
 from dicehall.dice.core.term_range import die_range
-from dicehall.dice.core.value import cached
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.choosing import Chooser, Decision, decided, new_chooser
-from dicehall.dice.roll.decks import dealer_of, deck_of
-from dicehall.dice.roll.evaluator import Compiler
-from dicehall.dice.roll.term_roller import Bits, Logged, TermRoller
+from dicehall.dice.roll.form_evaluator import FormCompiler
+from dicehall.dice.roll.metering import Names as Names
+from dicehall.dice.roll.metering import RuleLog as RuleLog
+from dicehall.dice.roll.metering import last_values, steps_of
+from dicehall.dice.roll.term_roller import TermRoller
 from dicehall.dice.syntax.printer import Printer
 
 if TYPE_CHECKING:
     from dicehall.dice.roll.evaluator import Program
 
-Names = dict[int, Any]
 _CHARACTERS_PER_STEP = 20
 _STEPS_PER_STACK = 200
 # The levels of all the bodies that are under way, which bounds the memory for their frames.
 _MOST_LEVELS = 300_000
 TOO_DEEP = "the calls here, with their brackets, are nested too deeply"
-_CANNOT_HOLD = "this condition is false, and starting again would roll nothing that could change it"
-
-
-class RuleLog(list[Logged]):
-    """A log that also counts what the roll has used up.
-
-    `notes` has what the dice do not show, in the order in which it became known: each Decision,
-    and how often each Retry failed.
-    """
-
-    bits: Bits
-    steps = depth = levels = dice = 0
-    draws = 0.0
-    has_chosen = False
-
-    @cached
-    def notes(self) -> list[Any]:
-        return []
-
-    def noted(self, work_out: Callable[[], Any]) -> Any:
-        self.notes.append(note := work_out())
-        return note
-
-    def continued(self, program: Program, names: Names) -> Any:
-        return on_new_stack(program, self, names)
-
-    def mark(self) -> tuple[int, ...]:
-        return len(self), len(self.notes), self.dice
-
-    def rewind(self, mark: tuple[int, ...]) -> None:
-        """Forget the throws since `mark`, but not the work that they took."""
-        terms, notes, self.dice = mark[:3]
-        del self[terms:], self.notes[notes:]
-
-    def throw(self, roller: TermRoller, quantity: int) -> int:
-        return roller.roll(self, self.bits, quantity)
 
 
 class Contest(NamedTuple):
@@ -107,16 +70,12 @@ class Closure(NamedTuple):
     program: Program
 
 
-class _Unmet(Exception):
-    """A Given, which is the argument, was false."""
-
-
-class RuleCompiler(Compiler):
+class RuleCompiler(FormCompiler):
     # Whether to fold constant checks, which would hide them from a trace.
     takes_shortcuts = True
 
     def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+        super().__init__(limits)
         self._bodies: dict[Function, Program] = {}
 
     def compile(self, node: Node) -> Program:
@@ -126,19 +85,6 @@ class RuleCompiler(Compiler):
             return self._choice(node)
         method = getattr(self, f"_{type(node).__name__.lower()}", None)
         return method(node) if method else super().compile(node)
-
-    def operands(self, node: Node) -> list[Program]:
-        return [self.compile(operand) for operand in node.children()]
-
-    def spend(self, log: RuleLog, steps: int, node: Node) -> None:
-        log.steps += steps
-        if log.steps > self.limits.steps:
-            raise node.blamed(self.limits.refusal("steps"))
-
-    def within_limit(self, value: int, node: Node) -> int:
-        if abs(value) > self.limits.value:
-            raise node.blamed(self.limits.refusal("value"))
-        return value
 
     def sum(self, node: Sum) -> Program:
         terms, most = self.operands(node), self.limits.value
@@ -185,19 +131,7 @@ class RuleCompiler(Compiler):
         except DiceError as error:
             raise node.blamed(error) from None
         self.spend(log, len(dice.steps) + len(dice.faces) * roller.summary.unique, node)
-        return self._logged(log, node, roller, int(quantity), draws)
-
-    def _logged(
-        self, log: RuleLog, node: Node, roller: TermRoller, quantity: int, draws: float
-    ) -> int:
-        log.dice += quantity
-        log.draws += draws
-        if log.dice > self.limits.dice or log.draws > self.limits.draws:
-            raise node.blamed(
-                self.limits.refusal("dice" if log.dice > self.limits.dice else "draws")
-            )
-        self.spend(log, 10, node)
-        return self.within_limit(log.throw(roller, quantity), node)
+        return self.logged(log, node, roller, int(quantity), draws)
 
     def implementation(self, function: BuiltIn) -> Callable[..., Any]:
         """The odds override this, since their pools have not been rolled."""
@@ -316,114 +250,6 @@ class RuleCompiler(Compiler):
 
         return repeat
 
-    def _each(self, node: Each) -> Program:
-        (pool, item), steps = self.operands(node), steps_of(node.operands[1])
-
-        def each(log: RuleLog, names: Names) -> Pool:
-            values, results = pool(log, names).values, []
-            self.spend(log, len(values) * steps, node)
-            for names[node.slot] in values:
-                results.append(item(log, names))
-            return Pool.of(results)
-
-        return each
-
-    def _deck(self, node: Deck) -> Program:
-        operands = self.operands(node)
-
-        def deck(log: RuleLog, names: Names) -> Pool:
-            copies, *numbers = [operand(log, names) for operand in operands]
-            try:
-                term = node.term if isinstance(node.term, Dice) else node.term.fill(tuple(numbers))
-                self.spend(log, deck_size(term, copies, self.limits) + len(term.faces), node)
-            except DiceError as error:
-                raise node.blamed(error.message) from None
-            return deck_of(term, int(copies))
-
-        return deck
-
-    def _draw(self, node: Draw) -> Program:
-        count, source = self.operands(node)
-
-        def draw(log: RuleLog, names: Names) -> Pool:
-            wanted, pool = int(count(log, names)), source(log, names)
-            try:
-                check_draw(wanted, len(pool))
-            except DiceError as error:
-                raise node.blamed(error) from None
-            self.spend(log, 2 * len(pool) + 20 * wanted, node)
-            self._logged(log, node, dealer_of(pool.values, node.of_words, wanted), wanted, wanted)
-            return Pool.of(_last_values(log))
-
-        return draw
-
-    def _given(self, node: Given) -> Program:
-        condition, body = self.operands(node)
-
-        def given(log: RuleLog, names: Names) -> Any:
-            if not condition(log, names):
-                raise _Unmet(node)
-            return body(log, names)
-
-        return given
-
-    def _retry(self, node: Retry) -> Program:
-        body, steps = self.compile(node.operands[0]), steps_of(node.operands[0])
-
-        def retry(log: RuleLog, names: Names) -> Any:
-            mark, failures, unmet = log.mark(), 0, node
-            while True:
-                try:
-                    self.spend(log, steps * bool(failures), node)
-                    value = body(log, names)
-                except _Unmet as failure:
-                    unmet, failures = failure.args[0], failures + 1
-                    if len(log) == mark[0]:
-                        raise unmet.blamed(_CANNOT_HOLD) from None
-                    log.rewind(mark)
-                except DiceError:
-                    if failures > 9 and (
-                        log.steps > self.limits.steps or log.draws > self.limits.draws
-                    ):
-                        raise unmet.blamed(
-                            f"this condition failed {failures:,} times running, "
-                            "so it is impossible or too rare to roll"
-                        ) from None
-                    raise
-                else:
-                    log.noted(lambda: failures)  # noqa: B023
-                    return value
-
-        return retry
-
-    @cached_property
-    def chooser(self) -> Chooser:
-        return new_chooser(self.limits)
-
-    def _choice(self, node: Choice) -> Program:
-        programs = dict(zip(map(id, node.operands), self.operands(node), strict=True))
-        domain = [programs[id(operand)] for operand in node.domain]
-
-        def choose(log: RuleLog, names: Names) -> Any:
-            def decide() -> Decision:
-                if not log.has_chosen:
-                    log.has_chosen = True
-                    self.chooser.begin()
-                return decided(node, candidates, self.chooser.means(node, names, candidates))
-
-            values = [operand(log, names) for operand in domain]
-            try:
-                candidates = node.candidates(*values)
-                size = sum([len(value) for value in values if type(value) is Pool])
-                self.spend(log, len(candidates) * (10 + size), node)
-                decision = log.noted(decide)
-            except DiceError as error:
-                raise node.blamed(error) from None
-            names[node.slot] = chosen = candidates[decision.chosen.place]
-            return programs[id(node.option(chosen))](log, names)
-
-        return choose
-
     def _fields(self, node: Fields) -> Program:
         fields = list(zip(node.names, self.operands(node), strict=True))
         return lambda log, names: tuple([(name, value(log, names)) for name, value in fields])
@@ -523,14 +349,7 @@ class RuleCompiler(Compiler):
 
 def _pool_of(term: Program, log: RuleLog, names: Names) -> Pool:
     term(log, names)
-    return Pool.of(_last_values(log))
-
-
-def _last_values(log: RuleLog) -> list[Any]:
-    """Of the kept dice of the latest term."""
-    roller, _, dice = log[-1]
-    values, words = roller.kept_values(dice), roller.dice.words
-    return [words[value] for value in values] if words else values
+    return Pool.of(last_values(log))
 
 
 @lru_cache(maxsize=512)
@@ -573,14 +392,3 @@ def error_at_call(node: Invoke, error: DiceError) -> DiceError:
 
 def _height(node: Node) -> int:
     return 1 + max([_height(child) for child in node.children()], default=0)
-
-
-def steps_of(node: Node) -> int:
-    """The most nodes that one pass evaluates, less those that are counted as they are reached."""
-    children = node.children()
-    if isinstance(node, If | Lookup):
-        results = children[1:] if isinstance(node, If) else children[2::2]
-        return 1 + steps_of(children[0]) + max([steps_of(result) for result in results])
-    if isinstance(node, Deferred | Repeat | Each):
-        children = children[:-1]
-    return 1 + sum([steps_of(child) for child in children])
