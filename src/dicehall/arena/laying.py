@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicehall.arena.motion import LONG_AGO, WAVE_PAUSE, Contact, Lying, Motion, Surface
+from dicehall.arena.motion import LIFT_FRAMES, LONG_AGO, WAVE_PAUSE, Contact, Lying, Motion, Surface
 from dicehall.arena.motion import STEPS_PER_SECOND as FRAMES
 from dicehall.arena.pieces import Piece
 from dicehall.arena.stage import NEAR_MARGIN, Tray
@@ -19,17 +19,21 @@ def lay(pieces: Sequence[Piece], tray: Tray, size: float, lying: Lying) -> Motio
         poses[index] = pose
     fresh = [index for index in range(len(pieces)) if index not in lying]
     spots = _spots(len(fresh), tray, size, poses[list(lying), :2])
-    contacts = []
+    contacts, lifts = [], {}
     for turn, wave in enumerate(sorted({pieces[index].wave for index in fresh})):
         members = [index for index in fresh if pieces[index].wave == wave]
         taken, spots = spots[: len(members)], spots[len(members) :]
         appears[members] = frame = 2 * WAVE_PAUSE * turn
+        for index, piece in enumerate(pieces):
+            if turn and 0 < piece.discarded <= wave and index not in lifts:
+                lifts[index] = frame - LIFT_FRAMES
         contacts.append(Contact(frame / FRAMES, Surface.FELT, 5.0, size, 0.0))
         for index, spot in zip(members, sorted(taken, key=lambda at: (-at[1], at[0])), strict=True):
             piece = pieces[index]
             poses[index] = [*spot, piece.solid.inradius * size, *_upright(piece)]
     frames = int(appears.max(initial=0)) + 1
-    return Motion(np.broadcast_to(poses, (frames, *poses.shape)), appears, appears, tuple(contacts))
+    still = np.broadcast_to(poses, (frames, *poses.shape))
+    return Motion(still, appears, appears, tuple(contacts), lifts)
 
 
 def _spots(count: int, tray: Tray, size: float, occupied: Array) -> list[Array]:

@@ -1,7 +1,7 @@
 """What the dice of a throw did, as it is recorded ahead of being shown."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from dicehall.arena.vectors import Array
@@ -11,6 +11,8 @@ LONG_AGO = -2 * STEPS_PER_SECOND
 """The frame at which a die that lay there from the start appeared and came to rest."""
 WAVE_PAUSE = 24
 """Frames in which to read one wave of dice before the next is seen."""
+LIFT_FRAMES = 30
+"""Frames in which discarded dice are picked up, before the wave that replaces them."""
 
 Lying = Mapping[int, Array]
 """The pose of each piece that stays where an earlier throw left it."""
@@ -45,3 +47,5 @@ class Motion:
     rests: Array
     """For each die, the first frame in which it is seen, and the first of its final pose."""
     contacts: tuple[Contact, ...]
+    lifts: Mapping[int, int] = field(default_factory=dict)
+    """For each die that is picked up again, the frame in which that begins."""

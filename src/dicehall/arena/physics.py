@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicehall.arena.motion import (
+    LIFT_FRAMES,
     LONG_AGO,
     STEPS_PER_SECOND,
     WAVE_PAUSE,
@@ -73,6 +74,8 @@ class Simulation:
         self.quiet = np.zeros(count, int)
         self.slipping: dict[int, int] = {}
         """The frame at which each cocked die was last let slip."""
+        self.lifts: dict[int, int] = {}
+        self.present = np.zeros(count, bool)
         self.waves = np.array([piece.wave for piece in pieces], int)
         self.crowds, self.reaches = np.ones(count), np.zeros(count)
         """Each die is aimed at its own slice of the tray, so that a large wave spreads out."""
@@ -86,6 +89,7 @@ class Simulation:
             self.world.add_die(index, pieces[index].solid, self.now[index], *np.zeros((2, 3)))
             self.world.lock(index)
             self.entered[index] = self.rests[index] = 0
+            self.present[index] = True
 
     def run(self, each_step: Callable[[], None]) -> Motion:
         first = _APPROACH + round(self.release.delay * STEPS_PER_SECOND)
@@ -104,7 +108,7 @@ class Simulation:
         poses[..., :3] *= self.size
         last = int(self.rests.max(initial=0))
         appears, rests = np.where(self.lying, LONG_AGO, [self.entered - _APPROACH, self.rests])
-        return Motion(poses[: last + 1], appears, rests, tuple(self.contacts))
+        return Motion(poses[: last + 1], appears, rests, tuple(self.contacts), self.lifts)
 
     def _walls(self) -> list[tuple[Array, Array]]:
         sides = [(self.low, (1, 0)), (self.low, (0, 1)), (self.high, (-1, 0)), (self.high, (0, -1))]
@@ -120,6 +124,9 @@ class Simulation:
             return
         read = (self.rests >= 0) & (self.rests <= self.frame - _APPROACH - WAVE_PAUSE)
         wave = self.waves[~(read | self.lying)].min()
+        self._pick_up(wave)
+        if self.lifts and self.frame - _APPROACH < max(self.lifts.values()) + LIFT_FRAMES:
+            return
         ready = [i for i in self.waiting if self.waves[i] <= wave and self._is_due(i)]
         for index in ready[:5]:
             start, velocity = self._drop() if self.pieces[index].after else self._toss(index)
@@ -131,7 +138,7 @@ class Simulation:
             path[:, :2] += short * (1 - (1 - seconds / seconds[-1]) ** 2)
             # The dice fan out only once they are clear of the cup.
             path[:, 1:2] = start[1] + (path[-1, 1] - start[1]) * (seconds / seconds[-1]) ** 2
-            others = self.now[self.entered >= 0, :3]
+            others = self.now[self.present, :3]
             if np.linalg.norm(others - path[-1], axis=1).min(initial=9) < 2.1:
                 continue  # Another die is in the way; try again in the next frame.
             turn = unit(self.rng.normal(size=4))
@@ -142,9 +149,15 @@ class Simulation:
             self.approaches[index] = np.hstack([path[:-1], earlier])
             solid = self.pieces[index].solid
             self.world.add_die(index, solid, self.now[index], velocity + pull * seconds[-1], spin)
-            self.entered[index] = self.frame
+            self.entered[index], self.present[index] = self.frame, True
             self.waiting.remove(index)
             self.moving.append(index)
+
+    def _pick_up(self, wave: int) -> None:
+        for index, piece in enumerate(self.pieces):
+            if 0 < piece.discarded <= wave and self.present[index]:
+                self.lifts[index], self.present[index] = self.frame, False
+                self.world.remove_die(index)
 
     def _is_due(self, index: int) -> bool:
         # The approach is shown before the die enters, and must not begin before its cause rests.
@@ -176,7 +189,7 @@ class Simulation:
     def _free_spot(self, near: Array, ignoring: int = -1) -> Array:
         """A roomy place on the felt; of those roomy enough, the nearest."""
         spots = self.rng.uniform(self.low + 1.8, self.high - 1.8, (200, 2))
-        present = (self.entered >= 0) & (np.arange(len(self.pieces)) != ignoring)
+        present = self.present & (np.arange(len(self.pieces)) != ignoring)
         room = np.linalg.norm(spots[:, None] - self.now[present, :2], axis=2).min(1, initial=9)
         best: Array = spots[
             (np.minimum(room, 2.8) - np.linalg.norm(spots - near, axis=1) / 14).argmax()

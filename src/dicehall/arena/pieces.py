@@ -1,5 +1,6 @@
 """The physical dice that show a Roll, and what is written on them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from dicehall.dice.roll.record import RolledDie, Term
 MOST_DICE = 60
 MOST_SIDES = 1000
 MOST_BODIES = 160
+MOST_WAVES = 8
+"""A long loop would take minutes one throw at a time, so its throws go several to a wave."""
 
 _FATE_MARKS: dict[int | str, str] = {-1: "-", 0: "", 1: "+"}
 
@@ -39,6 +42,8 @@ class Piece:
     """None for a die that a reroll has left out of the roll."""
     wave: int = 0
     """It is thrown once every piece of an earlier wave has settled."""
+    discarded: int = 0
+    """The wave before which it is picked up off the felt, or 0 if it stays."""
     after: tuple[int, ...] = ()
     """The pieces whose explosion drops this one in, once they have settled."""
     kept: bool = True
@@ -78,12 +83,14 @@ def pieces_of(roll: Roll, dyer: Dyer | None = None) -> list[Piece]:
     pieces: list[Piece] = []
     for (number, term), dye in zip(terms.items(), dyes, strict=True):
         under = (roll.rolls[owners[number]] if roll.rolls else roll).goal == "under"
-        wave = waves.index(term.wave)
+        wave = _shown_wave(term.wave, waves)
         last_bodies: list[tuple[int, ...]] = []
         for index, die in enumerate(term.dice):
             after = () if die.cause is None else last_bodies[die.cause]
             for natural in die.landed:
                 role = _role(term, die, natural, under)
+                if (replaced_in := _shown_wave(die.discarded, waves)) > wave:
+                    role["discarded"] = replaced_in
                 bodies = [
                     replace(body, dye=dye, place=(number, index), wave=wave, after=after, **role)
                     for body in _bodies(term, natural)
@@ -96,6 +103,11 @@ def pieces_of(roll: Roll, dyer: Dyer | None = None) -> list[Piece]:
         if len(pieces) > MOST_BODIES:
             raise TooManyToThrow(f"the tray holds at most {MOST_BODIES} dice, explosions included")
     return pieces
+
+
+def _shown_wave(wave: int, waves: Sequence[int]) -> int:
+    """Its turn in the tray. `waves` are those of the roll that have dice."""
+    return bisect_left(waves, wave) * min(len(waves), MOST_WAVES) // len(waves)
 
 
 def dyes_of_rolls(roll: Roll, pieces: Sequence[Piece]) -> dict[int, Dye]:
@@ -130,7 +142,7 @@ def among(
     """
     bodies = defaultdict(list)
     for index, piece in enumerate(earlier):
-        if piece.place is not None and piece.place not in picked:
+        if piece.place is not None and piece.place not in picked and not piece.discarded:
             bodies[piece.place].append(index)
     pieces, lying = list(pieces), {}
     for index, piece in enumerate(pieces):

@@ -8,7 +8,7 @@ import numpy as np
 
 from dicehall.arena import cup
 from dicehall.arena.cup import CupPose
-from dicehall.arena.motion import STEPS_PER_SECOND
+from dicehall.arena.motion import LIFT_FRAMES, STEPS_PER_SECOND
 from dicehall.arena.pieces import Piece
 from dicehall.arena.solids import solid
 from dicehall.arena.stage import Tray
@@ -22,6 +22,8 @@ _MARK_STEPS = 4
 DIM_SECONDS = 0.35
 _MOST_IN_CUP = 7
 LIFT = 0.8
+_TO_HAND = np.array([-3.0, 0, 4.0])
+"""How far a discarded die goes, in its radii, while it fades."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,11 @@ def thrown(throw: Throw, time: float) -> TrayState:
             0, 1 - 0.14 / throw.die_size
         )
         sizes *= 1 - small * ramp(seen_for, 0.17, 0.0)
+    opacities = np.minimum(1, seen_for / [0.12 if piece.after else 0.03 for piece in throw.pieces])
+    for index, frame in throw.motion.lifts.items():
+        lifted = float(ramp(time * STEPS_PER_SECOND, frame, frame + LIFT_FRAMES))
+        positions[index] += lifted * throw.die_size * _TO_HAND
+        opacities[index] *= 1 - lifted**2
     columns = positions, rotations, sizes.tolist(), throw.quarter_turns
     dice = [
         DieView(
@@ -82,15 +89,15 @@ def thrown(throw: Throw, time: float) -> TrayState:
             rotation,
             size,
             turns,
-            opacity=min(1.0, seen / (0.12 if piece.after else 0.03)),
+            opacity=opacity,
             rested=None if rest < 0 else min(rest, FLOURISH_SECONDS),
             dimmed=0.0 if piece.kept else dimmed,
             lit=round(dimmed * _MARK_STEPS) / _MARK_STEPS * piece.singled_out,
         )
-        for piece, seen, rest, position, rotation, size, turns in zip(
-            throw.pieces, seen_for.tolist(), rested.tolist(), *columns, strict=True
+        for piece, opacity, rest, position, rotation, size, turns in zip(
+            throw.pieces, opacities.tolist(), rested.tolist(), *columns, strict=True
         )
-        if seen > 0
+        if opacity > 0
     ]
     if not throw.poured:
         return TrayState(throw.tray, dice)
@@ -112,8 +119,11 @@ def set_down(throw: Throw, time: float) -> TrayState:
 def picking(throw: Throw, picked: Collection[int], pointed_at: int | None) -> TrayState:
     """The end of a throw, with the pieces at these indices held up off the felt."""
     dice = list(thrown(throw, curtain(throw)).dice)
+    on_felt = [index for index in range(len(throw.pieces)) if index not in throw.motion.lifts]
+    picked = [on_felt.index(index) for index in picked]
     if pointed_at is not None:  # Any die of the roll can be picked, so each shows its colour.
         dice = [replace(die, dimmed=0.0) if die.piece.place else die for die in dice]
+        pointed_at = on_felt.index(pointed_at)
         dice[pointed_at] = replace(dice[pointed_at], pointed_at=True)
     for index in picked:
         raised = dice[index].position + np.array([0, 0, LIFT * throw.die_size])

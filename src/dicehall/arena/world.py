@@ -30,6 +30,7 @@ class World:
         self._events = rapier.ChannelEventCollector()
         self._world.event_handler = self._events  # type: ignore[assignment]
         self._bodies: dict[int, rapier.RigidBody] = {}
+        self._handles: dict[int, rapier.RigidBodyHandle] = {}
         self._owners: dict[rapier.ColliderHandle, int] = {}
         self._add_plane(FELT, np.zeros(3), np.array([0, 0, 1.0]), friction=2.3, bounce=0.42)
         for point, inward in walls:
@@ -54,10 +55,14 @@ class World:
             .angular_damping(0.35)
             .can_sleep(False)
         )
-        body = self._world.rigid_bodies[self._world.add_body(builder, [hull])]
+        self._handles[index] = self._world.add_body(builder, [hull])
+        body = self._world.rigid_bodies[self._handles[index]]
         self._bodies[index] = body
         self._owners[body.colliders[0]] = index
         self.launch(index, velocity, spin)
+
+    def remove_die(self, index: int) -> None:
+        self._world.remove_body(self._handles.pop(index))
 
     def launch(self, index: int, velocity: Array, spin: Array) -> None:
         self._bodies[index].linvel = rapier.Vec3(*_vector(velocity))

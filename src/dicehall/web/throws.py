@@ -53,6 +53,7 @@ def pack(throw: Throw) -> dict[str, Any]:
             "turns": throw.quarter_turns[index],
             "appears": int(motion.appears[index]),
             "rests": int(motion.rests[index]),
+            "lifts": motion.lifts.get(index),
         }
         for index, piece in enumerate(pieces)
     ]
@@ -83,10 +84,11 @@ def unpack(packed: dict[str, Any]) -> Throw:
             packed["contacts"], _CONTACT_STEPS
         ).tolist()
     )
+    lifts = {index: die["lifts"] for index, die in enumerate(dice) if die["lifts"] is not None}
     return Throw(
         pieces,
         Tray(packed["tray"]),
-        Motion(poses.astype(np.float32), appears, rests, contacts),
+        Motion(poses.astype(np.float32), appears, rests, contacts, lifts),
         np.tile(np.eye(3), (len(pieces), 1, 1)),
         [die["turns"] for die in dice],
         packed["poured"],

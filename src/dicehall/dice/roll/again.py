@@ -11,14 +11,12 @@ from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.steps import Bound
 from dicehall.dice.core.working_pool import Thrown, WorkingPool
 from dicehall.dice.errors import DiceError
+from dicehall.dice.roll.decks import Dealer
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.record import Term
 from dicehall.dice.roll.roll import Roll, rolled
 from dicehall.dice.roll.term_roller import TermRoller, roller_of
-from dicehall.dice.roll.trace import TracedLog, traced
-
-# Where in the evaluation a term is rolled: each node on the way, and its place among its siblings.
-_Path = tuple[tuple[int, int], ...]
+from dicehall.dice.roll.trace import Trace, TracedLog, traced
 
 
 def reroll(
@@ -41,7 +39,7 @@ def reroll_with_places(
     try:
         before = _Holding(parsed, roll.terms, (), None, rng)
         traced(parsed, before)
-        after = _Holding(parsed, roll.terms, picked, before.paths, rng)
+        after = _Holding(parsed, roll.terms, picked, before, rng)
         value = traced(parsed, after).value
     except DiceError as error:
         raise error.within(parsed.typed) from None
@@ -52,7 +50,7 @@ def reroll_with_places(
 class _Holding(TracedLog):
     """Rolls a tree again, reusing the earlier terms' dice except for those that are `picked`.
 
-    `known` gives the earlier term for each path. A first pass, without it, finds those paths.
+    A first pass finds the path by which each earlier term was reached.
     """
 
     def __init__(
@@ -60,7 +58,7 @@ class _Holding(TracedLog):
         parsed: Parsed,
         terms: tuple[Term, ...],
         picked: Collection[tuple[int, int]],
-        known: dict[_Path, int] | None,
+        first_pass: _Holding | None,
         rng: random.Random | None,
     ) -> None:
         super().__init__()
@@ -68,20 +66,24 @@ class _Holding(TracedLog):
         self._is_plain = parsed.rule is None
         self._terms = terms
         self._picked = picked
-        self._known = known
-        self.paths: dict[_Path, int] = {}
+        self._known = first_pass.terms_at if first_pass is not None else None
+        self.paths: dict[tuple[int, int, int], int] = {} if first_pass is None else first_pass.paths
+        self._path_to: dict[Trace, int] = {}
+        self.terms_at: dict[int, int] = {}
         self.stayed: dict[tuple[int, int], tuple[int, int]] = {}
 
     def throw(self, roller: TermRoller, quantity: int) -> int:
         node = self.open[-1].node
         if self._is_plain and isinstance(node, Dice):
             roller = roller_of(node)
-        path = tuple((id(trace.node), len(trace.children)) for trace in self.open[1:])
-        self.paths[path] = len(self)
+        path = self._path()
+        self.terms_at[path] = len(self)
         index = len(self) if self._known is None else self._known.get(path, len(self._terms))
+        picked = {die for term, die in self._picked if term == index}
+        if index < len(self._terms) and isinstance(roller, Dealer):
+            return self._deal(roller, quantity, index, picked)
         if index >= len(self._terms) or self._terms[index].sides != len(roller.dice.faces):
             return roller.roll(self, self.bits, quantity)
-        picked = {die for term, die in self._picked if term == index}
         holding = partial(_HeldPool, self._terms[index], picked, roller.summary.bound)
         pool = roller.pool(holding, self.bits)
         subtotal = roller.play(pool, self, quantity)
@@ -90,6 +92,32 @@ class _Holding(TracedLog):
             if die in pool.laid_again:
                 self.stayed[len(self) - 1, place] = index, pool.laid_again[die]
         return subtotal
+
+    def _deal(self, dealer: Dealer, quantity: int, index: int, picked: set[int]) -> int:
+        held = {
+            place: die.value if die.word is None else die.word
+            for place, die in enumerate(self._terms[index].dice)
+            if place not in picked
+        }
+        for place in dealer.deal(self, self.bits, [held.get(place) for place in range(quantity)]):
+            self.stayed[len(self) - 1, place] = index, place
+        return self[-1][1]
+
+    def rewind(self, mark: tuple[int, ...]) -> None:
+        super().rewind(mark)
+        self.stayed = {new: old for new, old in self.stayed.items() if new[0] < len(self)}
+
+    def _path(self) -> int:
+        """Numbers the way to the open node: each node on it, and its place among its siblings."""
+        start = len(self.open)
+        while start > 1 and self.open[start - 1] not in self._path_to:
+            start -= 1
+        path = self._path_to.get(self.open[start - 1], 0)
+        for level in range(start, len(self.open)):
+            trace, parent = self.open[level], self.open[level - 1]
+            step = path, id(trace.node), len(parent.children)
+            path = self._path_to[trace] = self.paths.setdefault(step, len(self.paths) + 1)
+        return path
 
 
 class _HeldPool(WorkingPool):

@@ -72,6 +72,8 @@ class Provenance:
         self._follows = self._starts[-1] <= _MOST_FOLLOWED
         self._members: dict[Member, Flow] = {}
         self._marked = 0
+        # Dice that a choice did not keep and nothing has read since, with its option's first wave.
+        self._discarded: dict[Member, int] = {}
         # The label totals of each whole roll.
         self.labels: dict[Trace, dict[str, int]] = {}
         flow = self._flow(trace, _Setting({}))
@@ -80,10 +82,13 @@ class Provenance:
             self._dim_and_mark(flow.dice)
 
     def _dim_and_mark(self, counted: int) -> None:
+        discarded = {self._members[die].dice: wave for die, wave in self._discarded.items()}
         for index, term in enumerate(self.terms):
             bits = [self._bit(index, place) for place in range(len(term.dice))]
             dice = [
-                die._replace(
+                die._replace(counts=False, discarded=discarded[bit])
+                if bit in discarded
+                else die._replace(
                     counts=bool(counted & bit), marked=die.marked or bool(self._marked & bit)
                 )
                 for die, bit in zip(term.dice, bits, strict=True)
@@ -214,10 +219,12 @@ class Provenance:
         known = [setting.names[slot] for slot in slots_read(node) if slot in setting.names]
         wave = _joined([control, *known]).wave
         setting.names[node.slot] = Flow(control.dice, wave)
-        if isinstance(node, ChoosePart):
+        if isinstance(node, ChoosePart) and any(
+            t.dice for t in self.terms[option.first : option.last]
+        ):
             # The decision holds the dice of the first run, and a replay has its own.
-            part = domain[0].value.split(trace.note.chosen.candidate.values)[0]
-            self._marked |= self._using(part.members, Flow()).dice
+            rest = domain[0].value.split(trace.note.chosen.candidate.values)[1]
+            self._discarded |= dict.fromkeys(rest.members, max(setting.after, wave) + 1)
         flow = self._flow(option, setting._replace(after=max(setting.after, wave)))
         return _resting_on(flow, Flow(control.dice, wave))
 
@@ -281,10 +288,15 @@ class Provenance:
             used = []
         else:
             used = [member for value in values if type(value) is Pool for member in value.members]
+        if function.name == "count" and len(values) == 1:
+            # How many there were can be known of dice that have been picked up.
+            return _joined([whole, *[self._members[member] for member in used]])
         return self._using(used, whole, function.keeps_labels)
 
     def _using(self, members: list[Member], whole: Flow, keeps_labels: bool = False) -> Flow:
         parts = [self._members[member] for member in members]
+        for member in members if self._discarded else ():
+            self._discarded.pop(member, None)
         return _joined([whole, *parts])._replace(labels=_added(parts) if keeps_labels else {})
 
 

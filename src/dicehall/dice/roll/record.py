@@ -24,7 +24,7 @@ class RolledDie(NamedTuple):
 
     Under a count, `score` is 1, 0 or -1. A word die has its `word`, the value 0, and the index of
     its face in `landed`. A die that the result does not rest on has `counts` false, and one that a
-    rule singles out is `marked`.
+    rule singles out is `marked`. One that `best` did not keep is `discarded` before that wave.
     """
 
     value: int
@@ -41,6 +41,7 @@ class RolledDie(NamedTuple):
     word: str | None = None
     counts: bool = True
     marked: bool = False
+    discarded: int = 0
 
 
 class Term(NamedTuple):
@@ -108,6 +109,8 @@ def _term(
         capped, order = False, 0 if sort is None else -1 if sort.descending else 1
     if dice.words:
         rolled, subtotal = [_word_die(die, dice.words) for die in rolled], 0
+    if not roller.has_crits:
+        rolled = [die._replace(crit=False, fumble=False) for die in rolled]
     numbers = None if dice.is_numbered else tuple(dice.faces)
     return Term(
         roller.notation,

@@ -89,6 +89,7 @@ def _usual(value: int, kept: bool) -> dict[str, Any]:
         "word": None,
         "counts": kept,
         "marked": False,
+        "discarded": 0,
     }
 
 
@@ -173,6 +174,7 @@ def _read_die(fields: dict[str, Any]) -> RolledDie:
         cause=None if die["cause"] is None else _of(int, die["cause"]),
         working=_text(die["working"]),
         score=die["score"],
+        discarded=_of(int, die["discarded"]),
         word=None if die["word"] is None else _text(die["word"]),
         **{key: _of(bool, die[key]) for key in _FLAGS},  # type: ignore[arg-type]
         **{key: tuple(_of(int, face) for face in die[key]) for key in _FACES},  # type: ignore[arg-type]

@@ -25,6 +25,8 @@ Log = list[Logged]
 
 
 class TermRoller:
+    has_crits = True
+
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
         self.summary = summary = summary_of(dice)

@@ -30,7 +30,7 @@ class Picking:
         # A d100 or a compounded die has several.
         self._bodies: defaultdict[Place, list[int]] = defaultdict(list)
         for index, piece in enumerate(thrown.pieces):
-            if piece.place is not None:
+            if piece.place is not None and index not in thrown.motion.lifts:
                 self._bodies[piece.place].append(index)
         self._dice = sorted(self._bodies, key=lambda die: self._positions[self._bodies[die][0], 0])
         self._pointer = 0
@@ -60,6 +60,7 @@ class Picking:
         camera = Camera(self._thrown.tray, (view.size.width * width, view.size.height * height))
         centres = camera.project(self._positions)
         gaps = np.linalg.norm(centres - [(x + 0.5) * width, (y + 0.5) * height], axis=1)
+        gaps[list(self._thrown.motion.lifts)] = np.inf
         die = self._thrown.pieces[gaps.argmin()].place
         if die is None or gaps.min() > max(_REACH * self._thrown.die_size * camera.scale, height):
             return False
