@@ -239,6 +239,28 @@ class Let(Construct):
         return f"let {self.name} = {write(self.operands[0])}; {body_text(self.operands[1], write)}"
 
 
+class Given(Construct):
+    """A condition and a body. If the condition is false, the nearest Retry starts again."""
+
+    is_loose = True
+
+    def spell(self, write: Write) -> str:
+        condition = write(self.operands[0], bare=self.operands[0].is_comparison)
+        # After the word, a sign would subtract from a name.
+        condition = f"({condition})" if condition[0] == "-" else condition
+        return f"given {condition}; {body_text(self.operands[1], write)}"
+
+
+class Binder(Construct):
+    """An argument such as `k in 1..n: roll`, as it is read: a Condition, and the roll."""
+
+    name: str
+
+    def spell(self, write: Write) -> str:
+        domain, roll = self.operands
+        return f"{self.name} {write(domain)}: {write(roll, bare=roll.is_comparison)}"
+
+
 class Parameter(Value):
     name: str
     is_roll: bool = False

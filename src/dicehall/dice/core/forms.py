@@ -1,4 +1,4 @@
-"""The nodes that decide what is rolled: conditions, choices, decks and `each`."""
+"""The checked nodes that decide what is rolled: conditions, choices, decks and `each`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from dicehall.dice.core.constructs import Construct, Template, Write, body_text
+from dicehall.dice.core.constructs import Construct, Template
+from dicehall.dice.core.constructs import Given as Given
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node
 from dicehall.dice.core.pools import Pool
@@ -16,30 +17,8 @@ from dicehall.dice.errors import DiceError
 MOST_CANDIDATES = 10_000
 
 
-class Given(Construct):
-    """A condition and a body. If the condition is false, the nearest Retry starts again."""
-
-    is_loose = True
-
-    def spell(self, write: Write) -> str:
-        condition = write(self.operands[0], bare=self.operands[0].is_comparison)
-        # After the word, a sign would subtract from a name.
-        condition = f"({condition})" if condition[0] == "-" else condition
-        return f"given {condition}; {body_text(self.operands[1], write)}"
-
-
 class Retry(Construct):
     """What a Given starts again. The resolver puts one above each, in the same function body."""
-
-
-class Binder(Construct):
-    """An argument such as `k in 1..n: roll`, as it is read: a Condition, and the roll."""
-
-    name: str
-
-    def spell(self, write: Write) -> str:
-        domain, roll = self.operands
-        return f"{self.name} {write(domain)}: {write(roll, bare=roll.is_comparison)}"
 
 
 class Each(Construct):

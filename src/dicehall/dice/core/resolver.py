@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from dicehall.dice.core import kinds
 from dicehall.dice.core.constructs import (
+    Binder,
     Compare,
     Computed,
     Condition,
@@ -47,7 +48,6 @@ from dicehall.dice.core.conversions import (
     settled,
 )
 from dicehall.dice.core.forms import (
-    Binder,
     Choice,
     ChooseNumber,
     ChooseOption,

@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable
 
 from dicehall.dice.core.constructs import (
+    Binder,
     Compare,
     Condition,
     Define,
     Definition,
     Fields,
+    Given,
     Identifier,
     If,
     Let,
@@ -18,8 +20,7 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Parameter,
 )
-from dicehall.dice.core.forms import Binder, Given
-from dicehall.dice.core.nodes import Node
+from dicehall.dice.core.nodes import ONE, Node, Number
 from dicehall.dice.core.value import Value
 from dicehall.dice.syntax.arithmetic import placed
 from dicehall.dice.syntax.operands import OperandReader
@@ -29,6 +30,8 @@ from dicehall.dice.syntax.words import KEYWORDS, folded, reads_as_die
 Binding = Callable[[Node], Node]
 _COMPARISONS = {">=": ">=", "<=": "<=", "≥": ">=", "≤": "<=", "==": "==", "!=": "!=", "≠": "!="}
 _ENDS = frozenset(("", *",;:)}]#"))
+# Each `else if` nests a level deeper, so a longer chain becomes a lookup, which is flat.
+_LONGEST_CHAIN = 150
 
 
 class Ending(Value):
@@ -276,6 +279,11 @@ class ExpressionReader(OperandReader):
             return Condition(tuple(low), "==" if is_key else f"{negation}in")
         is_open = scanner.skip_spaces() in _ENDS or self._sees_keyword()
         high = [] if is_open and low else [self.sum()]
+        match low, high:
+            case [Number(value=first)], [Number(value=last)] if first > last:
+                written = scanner.since(start)
+                fix = f"{first}..100" if written.endswith("..00") else f"{last}..{first}"
+                self.hints.append(f"{written} runs backwards, so nothing is in it; write {fix}")
         return Condition((*low, *high), f"{negation}{'a' * len(low)}..{'b' * len(high)}")
 
     def _choice(self) -> Node:
@@ -285,13 +293,13 @@ class ExpressionReader(OperandReader):
             self._expect("then")
             arms.append((start, test, self.inner(commas_add=True)))
             self._expect("else")
-            if len(arms) > scanner.limits.levels:
-                raise scanner.error(scanner.limits.refusal("nesting").message, start)
         node = self.inner(self._sees_field(), may_end=self.may_end, read=self.expression)
         if self.ending and isinstance(arms[-1][2], Compare):
             self.hints.append(
                 "the last comparison is a stake on the whole roll; in brackets it is a truth"
             )
+        if len(arms) > _LONGEST_CHAIN:
+            return _as_lookup([(test, result) for _, test, result in arms], node)
         for at, test, result in reversed(arms):
             node = placed(at, If((test, result, node)))
         return node
@@ -325,6 +333,16 @@ def bound(bindings: list[Binding], body: Node) -> Node:
     for binding in reversed(bindings):
         body = binding(body)
     return body
+
+
+def _as_lookup(arms: list[tuple[Node, Node]], otherwise: Node) -> Lookup:
+    """The first arm whose test gives 1."""
+    operands: list[Node] = [ONE]
+    for test, result in arms:
+        is_truth = isinstance(test, Compare | Logic)
+        truth = test if is_truth else Compare((test, Condition((Number(0),), "!=")))
+        operands += (Condition((truth,), "=="), result)
+    return Lookup((*operands, Condition((), "else"), otherwise))
 
 
 def _joined(operator: str, operands: list[Node]) -> Node:
