@@ -9,19 +9,27 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 run: $(VENV)/.run
 	@$(BIN)/dicehall $(ARGS)
 
-test: dev
-	$(BIN)/pytest -q -n auto
+# Without npm or Chromium, the tests that need them are skipped, and listed at the end.
+test: dev $(if $(shell command -v npm),node_modules/.dev)
+	$(BIN)/pytest -q -n auto -rfEs
 
-lint: dev
+lint: dev node_modules/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
 
 dev: $(VENV)/.dev
 
 clean:
-	rm -rf $(VENV)
+	rm -rf $(VENV) node_modules
+
+node_modules/.dev: package.json
+	@echo "Installing the page's linter, type checker and axe-core into node_modules ..." >&2
+	@npm install --no-audit --no-fund --ignore-scripts --loglevel=error >&2
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dicehall needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -22,7 +22,7 @@ _MARK_STEPS = 4
 DIM_SECONDS = 0.35
 _MOST_IN_CUP = 7
 LIFT = 0.8
-_TO_HAND = np.array([-3.0, 0, 4.0])
+TO_HAND = np.array([-3.0, 0, 4.0])
 """How far a discarded die goes, in its radii, while it fades."""
 
 
@@ -79,7 +79,7 @@ def thrown(throw: Throw, time: float) -> TrayState:
     opacities = np.minimum(1, seen_for / [0.12 if piece.after else 0.03 for piece in throw.pieces])
     for index, frame in throw.motion.lifts.items():
         lifted = float(ramp(time * STEPS_PER_SECOND, frame, frame + LIFT_FRAMES))
-        positions[index] += lifted * throw.die_size * _TO_HAND
+        positions[index] += lifted * throw.die_size * TO_HAND
         opacities[index] *= 1 - lifted**2
     columns = positions, rotations, sizes.tolist(), throw.quarter_turns
     dice = [

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from dicehall.arena import knocks, scene, stage
-from dicehall.arena.motion import STEPS_PER_SECOND, Surface
+from dicehall.arena.motion import LIFT_FRAMES, STEPS_PER_SECOND, Surface
 from dicehall.arena.picture import faces, flourish
 from dicehall.arena.picture.dice import layer_colours
 from dicehall.arena.picture.materials import GLOBE_SIZE, lit_globes
@@ -124,8 +124,10 @@ def _scenery() -> dict[str, Any]:
             "mark": scene.MARK_SECONDS,
             "dim": scene.DIM_SECONDS,
             "flourish": scene.FLOURISH_SECONDS,
+            "discard": LIFT_FRAMES / STEPS_PER_SECOND,
         },
         "lift": scene.LIFT,
+        "toHand": _numbers(scene.TO_HAND),
         "glows": {"crit": flourish.TRIUMPH, "fumble": flourish.DISASTER, "picked": flourish.PICKED},
         "solids": {sides: _shape(solid(sides)) for sides in SIDES},
         "art": [_art(tile) for tile in _everyday_tiles()],
