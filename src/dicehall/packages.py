@@ -6,6 +6,7 @@ from contextlib import contextmanager
 # Each dependency, under the name that it is imported by.
 _PACKAGES = {
     "flint": "python-flint",
+    "markdown_it": "markdown-it-py",
     "PIL": "pillow",
     **{name: name for name in ("numpy", "platformdirs", "rich", "textual")},
     **{name: name for name in ("aiohttp", "ifaddr", "segno")},

@@ -135,10 +135,10 @@ def test_mistakes_name_their_cause(mistake, cause):
         mistake()
 
 
-def test_a_sheet_that_doubles_at_each_name_is_refused_before_it_is_written_out():
+def test_a_sheet_that_doubles_at_each_name_is_never_written_out():
     sheet = Rules("def a0 = d6\n" + "".join(f"def a{n + 1} = a{n}+a{n}\n" for n in range(60)))
     with pytest.raises(DiceError, match="limit"):
-        parse("a60", rules=sheet).double_dice()
+        parse("a60", rules=sheet).double_dice().roll()
 
 
 @pytest.mark.parametrize(

@@ -93,9 +93,9 @@ def test_the_library_never_reads_the_users_file():
         roll("mine")
 
 
-def test_there_are_eighteen_games_and_each_has_help():
+def test_there_are_nineteen_games_and_each_has_help():
     entries = GAMES_ONLY.entries()
-    assert len(entries) == 18
+    assert len(entries) == 19
     assert all(len(entry.help) > 40 for entry in entries.values())
 
 

@@ -5,8 +5,16 @@ from functools import cache
 
 from dicehall.chance.exact import plan_exact
 from dicehall.chance.odds import Moments
-from dicehall.dice.core.nodes import ONE, Dice, Negate, Node, Number, Product, Sum
-from dicehall.dice.syntax.build import dice_are_independent
+from dicehall.dice.core.nodes import (
+    ONE,
+    Dice,
+    Negate,
+    Node,
+    Number,
+    Product,
+    Sum,
+    dice_are_independent,
+)
 
 
 def moments_of(tree: Node) -> Moments:

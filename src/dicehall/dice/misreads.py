@@ -40,6 +40,9 @@ def with_hints(ours: Parsed, read: Read) -> Parsed:
 
 def with_advice(error: DiceError, text: str, read: Read) -> DiceError:
     """The refusal, with our own spelling of whatever a dialect makes of the text."""
+    if "no single d20" in error.message:
+        # Avrae would only pass over the word.
+        return error
     readings = {
         dialect: theirs
         for dialect, theirs in _readings(text, read).items()

@@ -9,8 +9,10 @@ from threading import local
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from dicehall.dice import DiceError, Parsed, Roll, evaluate
+from dicehall.dice.core.constructs import Define, Let, Scoped, Staked
 from dicehall.dice.core.extent import measure_joined
 from dicehall.dice.core.nodes import Call, Negate, Node, Stake, is_constant
+from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.syntax import build, methods
 from dicehall.library.spelling import python_source
 
@@ -143,15 +145,11 @@ class Die:
 
     def double_dice(self) -> Die:
         """Roll each dice term twice, as for a critical hit. Numbers and the stake stay."""
-        from dicehall.library.rewriting import doubled
-
-        return self._changed(tree=doubled(self._parsed))
+        return self._modified(is_critical=True)
 
     def with_advantage(self, n: int = 1) -> Die:
         """Roll the first d20 `n` more times and keep the highest, or the lowest if `n` < 0."""
-        from dicehall.library.rewriting import advantaged
-
-        return self._changed(tree=advantaged(self._parsed, methods.whole(n, "n")))
+        return self._modified(advantage=methods.whole(n, "n"))
 
     def label(self, text: str) -> Die:
         return self._with(methods.label(self._tree, text))
@@ -266,6 +264,13 @@ class Die:
         kept = ("tree", "stake", "comment", "scope", "limits")
         return wrap(Parsed(**{name: getattr(self._parsed, name) for name in kept} | changes))
 
+    def _modified(self, advantage: int | None = None, is_critical: bool = False) -> Die:
+        from dicehall.dice.core.rewriting import Modified
+
+        with deep_stack():
+            tree = Modified((self._parsed.tree,), advantage, is_critical).lowered()
+        return self._changed(tree=tree)
+
     def _joined(self, other: object, join: Callable[[Node, Node], Node]) -> Die:
         if not _is_operand(other):
             return NotImplemented  # type: ignore[no-any-return]
@@ -278,9 +283,7 @@ class Die:
         tree, bonus = self._parsed.tree, node_of(other)
         if self._parsed.stake is not None:
             return self._changed(tree=join(tree, bonus))
-        from dicehall.library.rewriting import before_target
-
-        return self._changed(tree=before_target(tree, lambda roll: join(roll, bonus)))
+        return self._changed(tree=_before_target(tree, lambda roll: join(roll, bonus)))
 
     def _compared(self, other: object, compare: Callable[[Any, Any], bool]) -> bool:
         theirs = other._exact_moments().mean if isinstance(other, Die) else other
@@ -369,16 +372,23 @@ def _is_operand(other: object) -> bool:
 def _has_stake(parsed: Parsed) -> bool:
     if parsed.stake is not None or parsed.rule is None:
         return parsed.stake is not None
-    from dicehall.library.rewriting import has_rolled_target
+    tree = parsed.tree
+    while isinstance(tree, Let | Define) or tree.is_modified:
+        tree = tree.children()[-1]
+    return isinstance(tree, Staked)
 
-    return has_rolled_target(parsed.tree)
+
+def _before_target(tree: Node, change: Callable[[Node], Node]) -> Node:
+    """Change what a roll with a rolled target stakes, and leave the target alone."""
+    if isinstance(tree, Staked):
+        return tree.over((change(tree.operands[0]), tree.operands[1]))
+    *names, body = tree.children()
+    return tree.over((*names, _before_target(body, change)))
 
 
 def _in_its_scope(parsed: Parsed) -> Node:
     if parsed.rule is None or not parsed.rule.functions or parsed.scope is None:
         return parsed.tree
-    from dicehall.dice.core.constructs import Scoped
-
     return Scoped((parsed.tree,), parsed.scope)
 
 

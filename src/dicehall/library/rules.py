@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from dicehall.dice import DiceError
 from dicehall.dice.core.nodes import Node
-from dicehall.dice.syntax.rule_files import read_source, source_of
+from dicehall.dice.syntax.rule_files import source_of
 from dicehall.dice.syntax.sheets import Scope, Sheet, TextSheet, ValueSheet, file_sheets
 from dicehall.library.expression import node_of
 
@@ -28,7 +28,7 @@ class Rules:
         if not isinstance(path, str | bytes | os.PathLike):
             raise DiceError(f"Rules.load takes a path, not {type(path).__name__}")
         rules = cls.__new__(cls)
-        rules._hold(*[TextSheet(read_source(f.path)) for f in file_sheets([os.fsdecode(path)])])
+        rules._hold(*[file.read() for file in file_sheets([os.fsdecode(path)])])
         return rules
 
     def _hold(self, *sheets: TextSheet) -> None:

@@ -308,8 +308,10 @@ class Several(Construct):
 
     def spell(self, write: Write) -> str:
         *earlier, last = self.operands
-        texts = [write(r) if isinstance(r, Let | Define) else body_text(r, write) for r in earlier]
-        return "; ".join([*texts, body_text(last, write)])
+        texts = [
+            write(r) if isinstance(r, Let | Define) else body_text(r, write, True) for r in earlier
+        ]
+        return "; ".join([*texts, body_text(last, write, True)])
 
 
 class Scoped(Construct):
@@ -397,9 +399,9 @@ def slots_read(node: Node) -> Iterator[int]:
             yield from part.function.captures
 
 
-def body_text(node: Node, write: Write) -> str:
+def body_text(node: Node, write: Write, is_whole: bool = False) -> str:
     """At the end of a roll, a bare comparison would be a stake."""
-    return write(node, bare=not isinstance(node, Compare))
+    return write(node, bare=not (node.is_comparison or (node.is_modified and not is_whole)))
 
 
 def _woven(pieces: Sequence[str], between: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from dicehall.dice.core.steps import Step
+from dicehall.dice.core.steps import Explode, Step
 from dicehall.dice.core.value import Value, cached
 from dicehall.dice.errors import DiceError
 
@@ -52,6 +52,8 @@ class Node(_Placed, Value):
     # A loose node needs brackets as an operand. A comparison needs them at the end of a roll too,
     # where it would read as a stake.
     is_loose = is_comparison = False
+    # An `adv` needs them after a `let`, which it would otherwise take in.
+    is_modified = False
 
     def children(self) -> tuple[Node, ...]:
         """Its operands, in the order in which they roll."""
@@ -247,3 +249,11 @@ def is_plain(node: Node) -> bool:
 
 def summands(node: Node) -> tuple[Node, ...]:
     return node.terms if isinstance(node, Sum) else (node,)
+
+
+def dice_are_independent(dice: Dice) -> bool:
+    # `5 * WildDie(6)` is how a pool with one wild die is spelled.
+    return all(
+        step.is_per_die or (isinstance(step, Explode) and step.wild and dice.quantity == ONE)
+        for step in dice.steps
+    )

@@ -61,6 +61,7 @@ from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, function_help
 from dicehall.dice.core.kinds import EACH_DIE, NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, Source
+from dicehall.dice.core.rewriting import Modified, Rewriter
 from dicehall.dice.core.signatures import (
     arguments_by_place,
     check_arguments,
@@ -69,6 +70,7 @@ from dicehall.dice.core.signatures import (
     judged_field,
     nearest,
 )
+from dicehall.dice.core.tables import ROW_NUMBER, Mention, Table, first_field, whole_row
 from dicehall.dice.errors import DiceError
 
 _MOST_NODES = 400_000
@@ -88,7 +90,8 @@ class Namespace(Protocol):
 
     def names(self) -> Iterable[str]: ...
 
-    def hint(self, name: str) -> str: ...
+    def hints(self, name: str) -> dict[str, str]:
+        """Notes on a name, by topic. A roll gets the first on each topic."""
 
 
 class _Slot(NamedTuple):
@@ -166,6 +169,8 @@ class Resolver:
         if isinstance(node, Given):
             condition, body = node.operands
             return node.over([self._number(condition, place), self._rolls(body, place)])
+        if isinstance(node, Modified):
+            return self._modified(self._rolls(node.operands[0], place), node, place)
         if isinstance(node, Several):
             return node.over([retried(self._rolls(roll, place)) for roll in node.operands])
         if isinstance(node, Staked):
@@ -210,6 +215,13 @@ class Resolver:
                 condition = self._number(node.operands[0], place)
                 body, kind = self._visit(node.operands[1], place)
                 return Given((condition, body)), kind
+            case Modified():
+                roll, kind = self._visit(node.operands[0], place)
+                return self._modified(roll, node, place), kind
+            case Mention():
+                if not _can_roll(dotted_name(node.operands[0]), place := place._replace(local={})):
+                    return Words((), (node.text,)), WORDS
+                return first_field(*self._visit(node.operands[0], place))
             case Binder():
                 raise DiceError("only each, best and worst take a name and a colon")
             case Labelled():
@@ -251,6 +263,17 @@ class Resolver:
         if term.words and checked.children()[0] == ONE:
             return PoolAsWords.of(pool), WORDS
         return pool, WORD_POOL if term.words else POOL
+
+    def _modified(self, checked: Node, how: Modified, place: _Place) -> Node:
+        rewriter, placed = Rewriter(), Node()
+        placed.at, placed.source = how.at, place.source
+        try:
+            changed = rewriter.rewritten(checked, how)
+        except DiceError as error:
+            raise placed.blamed(error) from None
+        self._nodes += rewriter.nodes
+        self._functions |= {self._serial(function): function for function in rewriter.functions}
+        return changed
 
     def _bound(self, node: Let, place: _Place) -> tuple[Node, _Place, int]:
         value, kind = self._visit(node.operands[0], place)
@@ -371,6 +394,12 @@ class Resolver:
         return deck_node(term), WORD_POOL if kind in (WORDS, WORD_POOL) else POOL
 
     def _draw(self, count: Node, source: Node, place: _Place) -> Checked:
+        if isinstance(table := (name := dotted_name(source)) and _find(name, place), Table):
+            rows, _ = self._visit(table.different_rows(count), place)
+            slot = _Slot(self._serial(place.owner, id(source)), NUMBER)
+            row = self._visit(table.row_call(name), place.binding(ROW_NUMBER, slot))
+            words = whole_row(*row, self._serial(place.owner, id(source), "row"))
+            return Each((rows, words), ROW_NUMBER, slot.number), WORD_POOL
         times = self._number(count, place)
         pool, kind = as_pool(*self._visit(source, place), "draw needs a deck or a pool of dice")
         return Draw((times, pool), kind is WORD_POOL), kind
@@ -447,8 +476,8 @@ class Resolver:
         if found is not None:
             return self._call(node, place, found.definition, found.place)
         if outer := place.scope.find(node.name):
-            if (place.scope, "") not in self.hints and (hint := place.scope.hint(node.name)):
-                self.hints[place.scope, ""] = hint
+            for topic, hint in place.scope.hints(node.name).items():
+                self.hints.setdefault((place.scope, topic), hint)
             return self._call(node, place, outer[0], _Place(outer[2], outer[1]))
         if built_in:
             raise DiceError(f"{node.name} needs its arguments, as in {built_in.usage}")
@@ -529,9 +558,16 @@ def _starts_with_value(name: str, place: _Place) -> bool:
     """Whether what stands before one of its dots should be read as a roll that may have fields."""
     heads = (name[:end] for end, char in enumerate(name) if char == ".")
     head = next(filter(None, (_find(head, place) for head in heads)), None)
-    if isinstance(head, Definition) and any(p.default is None for p in head.parameters):
-        return not _find(name, place)
-    return head is not None
+    return head is not None and not (_needs_arguments(head) and _find(name, place))
+
+
+def _needs_arguments(found: _Slot | Definition) -> bool:
+    return isinstance(found, Definition) and any(p.default is None for p in found.parameters)
+
+
+def _can_roll(name: str, place: _Place) -> bool:
+    found = _find(name, place) or _find(name.rpartition(".")[0], place)
+    return found is not None and not _needs_arguments(found)
 
 
 def _deferred(roll: Node) -> Node:

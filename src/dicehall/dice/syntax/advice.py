@@ -83,11 +83,14 @@ def _repairs(before: str, rest: str) -> list[tuple[str, str]]:
         # As Dice Maiden writes a count.
         count = f"cs>={target[1]}{f'f<={target[2]}' if target[2] else ''}"
         repairs.append(("cs counts successes", before.rstrip() + count + rest[target.end() :]))
-    if word := at_start(r"(?:with +)?(adv|dis)[a-z]*"):
-        keep = "kh1" if word[1].lower() == "adv" else "kl1"
-        twice = re.sub(r"(?<![\w)])1?d20(?![\w!])", f"2d20{keep}", before, count=1, flags=re.I)
-        if twice != before:
-            repairs.append(("that is spelled with a keep", twice.rstrip() + rest[word.end() :]))
+    if word := at_start(r"(?:(?:with|at) +)?(adv|dis|crit)[a-z]*"):
+        short, after = word[1].lower(), rest[word.end() :]
+        repairs.append((f"that is spelled {short}", f"{before.rstrip()} {short}{after}"))
+    if word := re.search(r"\b(adv|dis|crit)\b *", before + rest[:5], re.IGNORECASE):
+        text = before + rest
+        roll, sign, comment = (text[: word.start()] + text[word.end() :]).partition(" #")
+        moved = f"{roll.rstrip()} {word[1]}{sign}{comment}"
+        repairs.append((f"{word[1]} goes after the whole roll", moved))
     if at_start(_MODIFIER) and before.endswith(" "):
         repairs.append(("a modifier must touch its dice", before.rstrip() + rest))
     if gap := at_start(r"d +(?=[\d%])"):

@@ -14,6 +14,7 @@ from dicehall.dice.core.nodes import (
     Number,
     Product,
     Sum,
+    dice_are_independent,
     is_constant,
     summands,
     walk,
@@ -151,11 +152,3 @@ def _merged(times: int, node: Node) -> Node | None:
         case Dice(quantity=Number(value=quantity)) if dice_are_independent(node):
             return node.but(quantity=Number(quantity * times))
     return integer(constant(node) * times) if is_constant(node) else None
-
-
-def dice_are_independent(dice: Dice) -> bool:
-    # `5 * WildDie(6)` is how a pool with one wild die is spelled.
-    return all(
-        step.is_per_die or (isinstance(step, Explode) and step.wild and dice.quantity == ONE)
-        for step in dice.steps
-    )

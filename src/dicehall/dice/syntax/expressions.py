@@ -175,7 +175,7 @@ class ExpressionReader(OperandReader):
         self.scanner.skip_spaces()
         if not self.scanner.take("="):
             raise self.scanner.error(f"an = should follow, as in {head} = 2d6")
-        return self.inner(commas_add=True)
+        return self.whole()
 
     def _parameter(self) -> Parameter:
         is_roll, name = bool(self.keyword("roll")), self.name()
@@ -224,8 +224,11 @@ class ExpressionReader(OperandReader):
         return placed(start, Logic((operand,), "not"))
 
     def _comparison(self) -> Node:
-        scanner = self.scanner
-        left, end = self.sum(), scanner.position
+        return self.compared(self.sum())
+
+    def compared(self, left: Node) -> Node:
+        """With the condition that follows, if any does."""
+        scanner, end = self.scanner, self.scanner.position
         following, start = scanner.skip_spaces(), scanner.position
         if following in _ENDS or not (operator := self.comparison_operator()):
             scanner.position = end
@@ -242,6 +245,8 @@ class ExpressionReader(OperandReader):
             stakes = may_end and (operator.startswith("vs") or second.startswith("vs"))
             chained = "comparisons do not chain; join them with and, or write x in 2..5"
             raise scanner.error("a roll has only one stake" if stakes else chained, again)
+        if following not in _ENDS and self.roll_words():
+            following = scanner.skip_spaces()
         scanner.position = stop
         if may_end and following in ("", ";", "#", "]") and check.operator[0] in "<>":
             self.ending = Ending(left, operator, check.operands[0], start, start == end)

@@ -21,6 +21,7 @@ _POINT = r"(?:[<>]=?|=)?\d+"
 _KEEP = r"(?:k[hl]?\d+|[kd][hl]|p[hl])\d*+"
 _EVERYDAY = rf"""(?x)(?:
     [ +\-*(),] | \d++(?![d.]) | \[[^\[\]]*\] | max|min|abs|floor|ceil | vs|[<>]=?
+    | adv|dis|crit(?!\S)
     # One division, of which no more is made.
     | /(?![^#]*[*/]|\ *r)
     # Dice with modifiers in the usual order. To count a single die is no usual thing.

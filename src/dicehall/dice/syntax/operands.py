@@ -29,6 +29,8 @@ from dicehall.dice.syntax.words import (
 # These methods belong to the whole roll, so they end an operand.
 WHOLE_ROLL_METHODS = (".vs(", ".under(", ".comment(")
 _FIRST_OF_FACES = frozenset((*DIGITS, *"%{("))
+_FIRST_OF_ROLL_WORDS = frozenset("acd")
+_EXTRA_D20S = ("", *"123456789")
 _BEFORE_SUFFIX = frozenset(". [#")
 
 
@@ -71,7 +73,36 @@ class OperandReader(ArithmeticReader):
         return node
 
     def bracketed(self) -> Node:
-        return self.members("(", ")", lambda: self.inner(commas_add=True), is_list=False)[0]
+        return self.members("(", ")", self.whole, is_list=False)[0]
+
+    def whole(self) -> Node:
+        """An expression that stands by itself, with any `adv`, `dis` and `crit` after it."""
+        return self.modified(self.inner(commas_add=True), self.roll_words())
+
+    def roll_words(self) -> list[tuple[str, int]]:
+        """Each with its place. They are no keywords, since no name could stand where they do."""
+        scanner, found = self.scanner, []
+        while scanner.skip_spaces() in _FIRST_OF_ROLL_WORDS:
+            word = scanner.word().lower()
+            if word != "crit" and (word[:3] not in ("adv", "dis") or word[3:] not in _EXTRA_D20S):
+                break
+            found.append((word, scanner.position))
+            scanner.position += len(word)
+        return found
+
+    def modified(self, roll: Node, words: list[tuple[str, int]]) -> Node:
+        if not words:
+            return roll
+        from dicehall.dice.core.rewriting import Modified
+
+        more = [int(word[3:] or 1) for word, _ in words if word.startswith("adv")]
+        fewer = [-int(word[3:] or 1) for word, _ in words if word.startswith("dis")]
+        advantage = 0 if more and fewer else max(more + fewer, key=abs, default=None)
+        at, is_critical = words[0][1], len(more + fewer) < len(words)
+        try:
+            return placed(at, Modified((roll,), advantage, is_critical).lowered())
+        except DiceError as error:
+            raise self.scanner.error(error.message, at) from None
 
     def summand(self, sign: str) -> Node:
         """A minus is looser than a product, so rounding down under it rounds the whole up."""

@@ -64,11 +64,12 @@ class Reader(ExpressionReader):
         while True:
             times = self._times() if "x" in scanner.text else None
             start = scanner.position
-            roll = self._staked_roll(may_be_alone=times is None and not self._rolls)
+            words: list[tuple[str, int]] = []
+            roll = self._staked_roll(words, may_be_alone=times is None and not self._rolls)
             continues = self._continues()
             if not continues and not rolls and times is None:
-                return bound(bindings, roll)
-            rolls += [roll] * (times or 1)
+                return self.modified(bound(bindings, roll), words)
+            rolls += [self.modified(roll, words)] * (times or 1)
             texts += [self._text_since(start)] * (times or 1)
             self._rolls += times or 1
             if self._rolls > scanner.limits.dice:
@@ -111,11 +112,16 @@ class Reader(ExpressionReader):
         scanner.position = start
         return None
 
-    def _staked_roll(self, may_be_alone: bool) -> Node:
+    def _staked_roll(self, words: list[tuple[str, int]], may_be_alone: bool) -> Node:
+        """Any `adv`, `dis` or `crit` before its stake or after it is added to `words`."""
         scanner, functions = self.scanner, self.functions
         bindings = [] if may_be_alone else self.bindings()
         self.may_end, self.ending = True, None
         tree = self.expression()
+        words += self.roll_words()
+        if words and self.ending is None:
+            tree = self.compared(tree)
+            words += self.roll_words()
         self.may_end, self.functions = False, functions
         ending: Ending | None = self.ending
         if ending is None and not scanner.sees(*WHOLE_ROLL_METHODS):

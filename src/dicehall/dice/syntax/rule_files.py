@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -15,10 +17,16 @@ from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.expressions import ExpressionReader
 from dicehall.dice.syntax.printer import notation
 from dicehall.dice.syntax.scanner import Scanner
-from dicehall.dice.syntax.words import SYNTAX_FUNCTIONS
+from dicehall.dice.syntax.words import SYNTAX_FUNCTIONS, folded
 from dicehall.dice.text import printable
 
 MOST_BYTES = 1 << 20
+# About a third of a second's reading. Past it, a definition may wait until it is used.
+_MOST_CHECKED = 50_000
+_DEF_LINE = r"(?im)^def +\w+ *[=(]"
+_DEFINED = re.compile(r"\bdef(?:\s|#.*)*+@?([^\s#=(]+)")
+_DASHES = re.compile(r"(?m)^[ \t]*[-–—−][-–—− \t]*[-–—−][ \t]*$")
+_LETTERS_AND_DIGITS = bytes(n for n in range(256) if n > 127 or chr(n).isalnum() or chr(n) in "_ ")
 _HIDING = re.compile(rf"(?im)^[ \t]*def\s+@?({'|'.join(SYNTAX_FUNCTIONS)})\s*\(\s*[^\s)]")
 
 
@@ -30,6 +38,7 @@ class Entry(NamedTuple):
     help: str
     text: str
     origin: str
+    hints: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -38,6 +47,40 @@ class Entry(NamedTuple):
     @property
     def signature(self) -> str:
         return self.definition.signature(notation)
+
+
+class LazyEntries(Mapping[str, Entry]):
+    """Each is read when first asked for. A reader gives None if its name proves not to be one."""
+
+    def __init__(self, readers: dict[str, Callable[[], Entry | None]]) -> None:
+        self._readers = readers
+
+    @property
+    def candidates(self) -> list[str]:
+        return list(self._readers)
+
+    def __getitem__(self, name: str) -> Entry:
+        if (entry := self._readers[name]()) is None:
+            raise KeyError(name)
+        return entry
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, read in self._readers.items() if read())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def is_rule_file(source: Source) -> bool:
+    """Whatever it is called, a file that starts with a `def`, or has only comments, is one."""
+    suffix = Path(source.file).suffix.lower()
+    if suffix == ".dice" or not source.file or source.built_in:
+        return True
+    scanner = _FileScanner(source.text)
+    if not scanner.skip_spaces() or scanner.word().lower() == "def":
+        return "=" in scanner.text or scanner.at_end()
+    # A stray line above the defs is a fault to report, and does not make them a list.
+    return suffix not in (".md", ".markdown") and bool(re.search(_DEF_LINE, source.text))
 
 
 def read_source(path: str) -> Source:
@@ -55,7 +98,7 @@ def read_stream(file: BinaryIO, path: str) -> Source:
     data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise DiceError(f"cannot read {path}: it is past the limit of 1 MB", file=path)
-    if is_document(data[:4]):
+    if is_document(data[:4]) or data.startswith(b"%PDF"):
         raise DiceError(f"{path} is a document; save it as plain text", file=path)
     return source_of(decoded(data), printable(path))
 
@@ -70,9 +113,9 @@ class _DefinitionReader(ExpressionReader):
     in_rule = True
 
     def refuse_doubtful_sums(self, position: int) -> None:
-        """Nobody sees a hint on a definition, so `1,000` and `2 d6` are refused."""
-        while self.hints:
-            if " is a sum; " in (hint := self.hints.pop()):
+        """A sheet is written once and rolled often, so `1,000` and `2 d6` are refused."""
+        for hint in reversed(self.hints):
+            if " is a sum; " in hint:
                 raise self.scanner.error(hint, position)
 
 
@@ -82,7 +125,7 @@ def read_value(source: Source) -> Node:
         if len(source.text) > scanner.limits.length:
             raise scanner.limits.refusal("length")
         with deep_stack():
-            node = reader.inner(commas_add=True)
+            node = reader.whole()
         if not scanner.at_end():
             raise reader.refusal()
         reader.refuse_doubtful_sums(0)
@@ -102,21 +145,68 @@ class _FileScanner(Scanner):
 
 
 def read_entries(source: Source) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
+    """All of them, in the order of the file."""
+    return dict(rule_entries(source))
+
+
+def rule_entries(source: Source) -> LazyEntries:
+    """A file of any usual size is checked whole. Of a huge one, see `_worth_checking`."""
     # Definitions stand in any order, so those that hide what the reader knows are found first.
     hiding = frozenset(name.lower() for name in _HIDING.findall(source.text))
-    for offset, chunk in _chunks(source.text):
+    chunks = dict(_chunks(source.text))
+
+    @cache
+    def read(offset: int) -> list[Entry]:
         try:
             with deep_stack():
-                found = list(_read_chunk(chunk, source, offset, hiding))
-            for entry, at in found:
-                if entry.name in entries:
-                    raise DiceError(f"{entry.name} is defined twice in this file", at)
-                entries[entry.name] = entry
+                return list(_read_chunk(chunks[offset], source, offset, hiding))
         except DiceError as error:
-            at = min(error.position or 0, len(chunk.rstrip()))
+            at = min(error.position or 0, len(chunks[offset].rstrip()))
             raise source.error(error.message, offset + at) from None
-    return entries
+
+    def entry(name: str) -> Entry | None:
+        found = [each for offset in places[name] for each in read(offset) if each.name == name]
+        if len(found) > 1:
+            raise source.error(f"{name} is defined twice in this file", found[1].definition.at)
+        return found[0] if found else None
+
+    # The chunks in which a name follows a `def`, if only in a comment or as a local one.
+    places: dict[str, list[int]] = {}
+    for offset, chunk in chunks.items():
+        for name in dict.fromkeys(_DEFINED.findall(_folded_lines(chunk))):
+            places.setdefault(folded(name), []).append(offset)
+    for offset in _worth_checking(chunks):
+        for each in read(offset):
+            if offset not in places.setdefault(each.name, []):
+                places[each.name].append(offset)
+    # A name in two chunks may be defined twice.
+    for name, offsets in places.items():
+        if len(offsets) == 2 or (len(source.text) <= _MOST_CHECKED):
+            entry(name)
+    return LazyEntries({name: partial(entry, name) for name in places})
+
+
+def _folded_lines(chunk: str) -> str:
+    if chunk.isascii():
+        return chunk.lower()
+    return "\n".join([Scanner(line).text for line in chunk.split("\n")])
+
+
+def _worth_checking(chunks: dict[int, str]) -> Iterable[int]:
+    """As many as can be read quickly, the rarest punctuation first.
+
+    A huge file was written by a program, so a slip by hand is unlike the rest of it.
+    """
+    shapes = {
+        offset: chunk.encode(errors="replace").translate(None, _LETTERS_AND_DIGITS)
+        for offset, chunk in chunks.items()
+    }
+    counts, chosen, room = Counter(shapes.values()), [], _MOST_CHECKED
+    for offset in sorted(chunks, key=lambda offset: counts[shapes[offset]]):
+        if len(chunks[offset]) <= room:
+            chosen.append(offset)
+            room -= len(chunks[offset])
+    return sorted(chosen)
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
@@ -142,9 +232,7 @@ def _chunks(text: str) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-def _read_chunk(
-    chunk: str, source: Source, offset: int, hiding: frozenset[str]
-) -> Iterator[tuple[Entry, int]]:
+def _read_chunk(chunk: str, source: Source, offset: int, hiding: frozenset[str]) -> Iterator[Entry]:
     scanner = _FileScanner(chunk)
     reader = _DefinitionReader(scanner, hiding.__contains__)
     start = 0
@@ -157,9 +245,19 @@ def _read_chunk(
         reader.refuse_doubtful_sums(definition.at)
         scanner.take(";")
         text = _without_last_comments(chunk[start : scanner.position])
-        at, start = definition.at, scanner.position
+        notes = [(definition.at, hint) for hint in reader.hints]
+        if dashes := _DASHES.search(chunk, start, scanner.position):
+            joins = "a line of dashes joins the lines around it into a sum; start it with a #"
+            notes.append((dashes.start(), joins))
+        hints = tuple(_placed_hint(source, offset + at, hint) for at, hint in notes)
+        reader.hints, start = [], scanner.position
         _move(definition, offset)
-        yield Entry(definition, source, _help(text), text, source.file), at
+        yield Entry(definition, source, _help(text), text, source.file, hints)
+
+
+def _placed_hint(source: Source, position: int, hint: str) -> str:
+    line = source.text.count("\n", 0, position) + 1
+    return f"{source.file}{', ' * bool(source.file)}line {line}: {hint}"
 
 
 def _without_last_comments(text: str) -> str:

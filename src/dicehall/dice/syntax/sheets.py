@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
 from dicehall.dice.core.constructs import Definition
 from dicehall.dice.core.nodes import Node, Source
+from dicehall.dice.core.tables import Table
 from dicehall.dice.core.value import Value
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.printer import notation
-from dicehall.dice.syntax.rule_files import Entry, read_entries, read_source, read_value
+from dicehall.dice.syntax.rule_files import (
+    Entry,
+    LazyEntries,
+    is_rule_file,
+    read_source,
+    read_value,
+    rule_entries,
+)
 from dicehall.dice.syntax.words import as_name, folded, name_fault
 from dicehall.dice.text import printable
 
 _GAMES = Path(__file__).parent.with_name("games")
-_SUFFIXES = (".dice",)
+_SUFFIXES = (".dice", ".md", ".markdown", ".csv", ".tsv", ".txt")
 _MOST_FILES = 500
 
 
@@ -33,23 +41,33 @@ class Sheet(Value):
         """The `mira` of `mira.athletics`; empty if it is no file."""
         return ""
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> Mapping[str, Entry]:
         raise NotImplementedError
 
 
 class TextSheet(Sheet):
+    """The name of its file says whether it may hold tables. One in a folder may hold nothing."""
+
     source: Source
+    is_in_folder: bool = False
 
     @cached_property
     def name(self) -> str:
         return "" if self.source.built_in else as_name(Path(self.source.file).stem)
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> Mapping[str, Entry]:
         return self._entries
 
     @cached_property
-    def _entries(self) -> dict[str, Entry]:
-        return read_entries(self.source)
+    def _entries(self) -> Mapping[str, Entry]:
+        if is_rule_file(self.source):
+            return rule_entries(self.source)
+        from dicehall.dice.syntax.tables.entries import table_entries
+
+        tables, file = table_entries(self.source), self.source.file
+        if not (tables.candidates or self.is_in_folder):
+            raise DiceError(f"{file} has no table, no list and no def in it", file=file)
+        return tables
 
 
 class FileSheet(Sheet):
@@ -58,24 +76,27 @@ class FileSheet(Sheet):
     path: str
     is_optional: bool = False
     stamp: object = None
+    is_in_folder: bool = False
 
     @cached_property
     def name(self) -> str:
         return as_name(Path(self.path).stem)
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> Mapping[str, Entry]:
         return self._entries
 
+    def read(self) -> TextSheet:
+        return TextSheet(read_source(self.path), self.is_in_folder)
+
     @cached_property
-    def _entries(self) -> dict[str, Entry]:
-        if self.is_optional and not Path(self.path).exists():
-            return {}
-        return read_entries(read_source(self.path))
+    def _entries(self) -> Mapping[str, Entry]:
+        return {} if self.is_optional and not Path(self.path).exists() else self.read().entries()
 
 
 def file_sheets(paths: Iterable[str]) -> tuple[FileSheet, ...]:
     """The last comes first, as a scope takes them. A folder stands for every sheet in it."""
-    return tuple(FileSheet(file) for path in paths for file in _files_at(path))[::-1]
+    files = [(file, file != path) for path in paths for file in _files_at(path)]
+    return tuple(FileSheet(file, is_in_folder=is_inner) for file, is_inner in reversed(files))
 
 
 def _files_at(path: str) -> list[str]:
@@ -133,7 +154,9 @@ class Scope(Value):
 
     def find(self, name: str) -> tuple[Definition, Source | None, Scope] | None:
         for sheet, entry in self._matches(name):
-            scope = self if entry.name == name else self.but(home=sheet.name)
+            # The names in a table's cells always come from its own file first.
+            is_at_home = entry.name != name or isinstance(entry.definition, Table)
+            scope = self.but(home=sheet.name) if is_at_home else self
             entry = self._override(sheet, entry.name) or entry
             return entry.definition, entry.source, scope
         if name not in _game_names():
@@ -157,7 +180,12 @@ class Scope(Value):
         values = [each for each in self.sheets if sheet.name and isinstance(each, ValueSheet)]
         return next(filter(None, (v.entries().get(f"{sheet.name}.{name}") for v in values)), None)
 
-    def hint(self, name: str) -> str:
+    def hints(self, name: str) -> dict[str, str]:
+        found = next(self._matches(name), None)
+        hints = {hint: hint for hint in found[1].hints} if found else {}
+        return hints | {"": clash} if (clash := self._clash(name)) else hints
+
+    def _clash(self, name: str) -> str:
         """A note if only the order of the sheets decides whose name this is."""
         owners: list[str] = []
         # A fault in a later sheet does not stop a roll that has no need of it.
@@ -172,8 +200,13 @@ class Scope(Value):
         return f"{name} is {owners[0]}.{name}, from the last sheet that has it; see also {others}"
 
     def names(self) -> list[str]:
-        bare = [name for sheet in self.sheets for name in sheet.entries()]
-        return [*bare, *self.qualified_entries(), *_game_names()]
+        """To offer in place of a wrong one, without reading every definition."""
+        found = []
+        for sheet in self.sheets:
+            entries = sheet.entries()
+            names = entries.candidates if isinstance(entries, LazyEntries) else list(entries)
+            found += names + [f"{sheet.name}.{name}" for name in names if sheet.name]
+        return [*found, *_game_names()]
 
     def entries(self) -> dict[str, Entry]:
         """Every name in reach without its sheet's."""

@@ -1,0 +1,1 @@
+"""Random tables. `formats` cuts a file into `grids`, and `entries` makes a definition of each."""
