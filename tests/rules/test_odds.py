@@ -89,10 +89,8 @@ def agrees_with_the_roller(text, most_paths=1500):
     except TooManyPathsError:
         return False
     except DiceError as error:
-        # A fault may hide in a field that is never read, which the odds do not look at.
-        if ".x" not in text:
-            with pytest.raises(DiceError):
-                odds(text)
+        with pytest.raises(DiceError):
+            odds(text)
         assert "unknown" not in error.message and "understood" not in error.message
         return False
     expected = defaultdict(Counter)
@@ -214,6 +212,8 @@ def test_every_kind_of_step_has_a_planner():
         ("let x = d6 - 1; 60 / x", "by zero"),
         ("let x = d100 - 1; let y = 6 / x; if x == 0 then 0 else y", "by zero"),
         ("let x = d100; lookup(x, 2..: 1)", "no arm of this lookup fits 1"),
+        ("def f(x) = a: x, b: lookup(x, 1..5: 1); f(d6).a", "no arm of this lookup fits 6"),
+        ("let x = d99; let r = (a: x, b: (c: 1, d: 6 / (x - 99))); r.a * r.a", "by zero"),
         ("let n = d100 - 2; (n)d6", "came to -1"),
         ("let n = 3000; repeat(n, 4d6)", "too many dice"),
         ("let x = d100; 999999999999999901 + x", "10\\^18"),
@@ -229,15 +229,15 @@ def test_a_guarded_roll_has_odds():
     assert odds("let x = d3 - 1; if x == 0 then 0 else 60 / x").mean == 30
 
 
-def test_endless_recursion_is_sampled_and_says_so(monkeypatch):
+def test_recursion_with_endless_arguments_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(results, "_WORK", 100_000)
-    found = odds('def go = if d2 == 2 then 1 + go else 0; n: go, w: d{"a", "b"}')
+    found = odds('def go(n) = if d2 == 2 then go(n + 1) else n; n: go(0), w: d{"a", "b"}')
     assert not found.exact and "sampled" in str(found).lower()
     low, high = found["n"].mean_interval
     assert low < 1 < high < 1.2
     low, high = found["w"].interval(found["w"].p("a"))
     assert low < 0.5 < high
-    contest = odds("def go = if d2 == 2 then 1 + go else 0; go vs d2")
+    contest = odds("def go(n) = if d2 == 2 then go(n + 1) else n; go(0) vs d2")
     assert float(contest.chance) == pytest.approx(3 / 8, abs=0.04)
 
 

@@ -8,8 +8,7 @@ from math import prod
 from operator import itemgetter
 from typing import Any
 
-from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, paced
-from dicehall.chance.faces import merged
+from dicehall.chance.budget import MAX_BYTES, TooCostlyError, paced
 from dicehall.chance.rules.joint import description, joint
 from dicehall.chance.rules.lazy_pool import (
     EVERY_DIE,
@@ -21,13 +20,12 @@ from dicehall.chance.rules.lazy_pool import (
     Reading,
     Unread,
 )
-from dicehall.chance.rules.outcomes import Mixer, Outcomes
-from dicehall.dice.core.pools import Pool
+from dicehall.chance.rules.outcomes import Mixer, Outcomes, holds_pools, with_pools
 
 # With more readings than this, listing the dice themselves is the cheaper way to all of them.
 _MOST_READINGS = 16
 # The least that a body takes, in seconds.
-_BODY = 5e-7
+_BODY = 2e-6
 
 Body = Callable[..., Any]
 
@@ -43,6 +41,8 @@ class OddsCache:
         self._held: set[Outcomes] = set()
         self._bytes = 0
         self._depth = 0
+        # Whether anything here went round a loop, made a choice, or cut endless results short.
+        self.has_looped = self.has_chosen = self.has_cut = False
 
     def serial(self, key: Hashable) -> int:
         """A small number in place of a key that is slow to compare."""
@@ -64,15 +64,17 @@ class OddsCache:
             self.known, self._held, self._bytes = {}, set(), 0
 
     def bind(self, outcomes: Sequence[Any], body: Body) -> Any:
-        """`body` takes a value of each of some independent outcomes."""
-        tallies = [outcome for outcome in outcomes if type(outcome) is Outcomes]
-        if not tallies:
-            return self._with_values(outcomes, body)
-        tallies = list(map(Outcomes.of, outcomes))
-        run = body
-        if any(map(_holds_pools, tallies)):
-            run = lambda *values: self._with_values(values, body)  # noqa: E731
-        return self._mix(_combinations(tallies), run)
+        """`body` takes a value of each of some independent outcomes, and may read their pools."""
+        if Outcomes not in map(type, outcomes):
+            return self.with_values(outcomes, body)
+        if any(holds_pools(Outcomes.of(outcome)) for outcome in outcomes):
+            return self.for_each(outcomes, lambda *values: self.with_values(values, body))
+        return self.for_each(outcomes, body)
+
+    def for_each(self, outcomes: Sequence[Any], body: Body) -> Any:
+        if Outcomes not in map(type, outcomes):
+            return body(*outcomes)
+        return self._mix(_combinations(list(map(Outcomes.of, outcomes))), body)
 
     def _mix(self, cases: Iterator[tuple[Sequence[Any], int]], run: Body) -> Any:
         mixer = Mixer()
@@ -82,7 +84,7 @@ class OddsCache:
             mixer.add(run(*values), weight)
         return mixer.mixed()
 
-    def _with_values(self, values: Sequence[Any], body: Body) -> Any:
+    def with_values(self, values: Sequence[Any], body: Body) -> Any:
         if not any(isinstance(v, LazyPool) and any(s.is_free for s in v.sources) for v in values):
             return body(*values)
         self._depth += 1
@@ -97,16 +99,11 @@ class OddsCache:
         def as_known(source: DiceSource) -> AnyPool:
             return source.read(EVERY_DIE) if source.owner is binding else source
 
-        def settled(value: Any) -> Any:
-            return value.rebuilt(as_known) if isinstance(value, LazyPool) else value
-
         def run() -> Any:
             self.passing = {}
-            outcome = body(*map(settled, values)) if is_listing else body(*values)
+            outcome = body(*([with_pools(v, as_known) for v in values] if is_listing else values))
             # A pool that leaves here is no longer free of what was read from it.
-            if parts and type(outcome) is Outcomes and _holds_pools(outcome):
-                return Outcomes(merged((settled(v), w) for v, w in outcome.weights.items()))
-            return settled(outcome) if parts else outcome
+            return with_pools(outcome, as_known) if parts else outcome
 
         is_listing = False
         while True:
@@ -152,10 +149,6 @@ class _Runs:
         return outcome
 
 
-def _holds_pools(tally: Outcomes) -> bool:
-    return isinstance(next(iter(tally.weights)), Pool | LazyPool)
-
-
 def _lists_a_source(reading: Reading) -> bool:
     return isinstance(reading.pool, DiceSource) and reading.reader == EVERY_DIE
 
@@ -170,9 +163,10 @@ def _owned(value: Any, binding: Binding) -> Any:
 
 def _combinations(tallies: Sequence[Outcomes]) -> Iterator[tuple[Sequence[Any], int]]:
     size = prod([len(tally.weights) for tally in tallies])
-    afford(size * _BODY)
     weights = map(prod, product(*[tally.weights.values() for tally in tallies]))
-    return paced(zip(product(*[tally.weights for tally in tallies]), weights, strict=True), size)
+    return paced(
+        zip(product(*[tally.weights for tally in tallies]), weights, strict=True), size, _BODY
+    )
 
 
 def _independent(readings: list[Reading]) -> list[list[Reading]]:
@@ -180,6 +174,7 @@ def _independent(readings: list[Reading]) -> list[list[Reading]]:
     parts: list[tuple[set[object], list[Reading]]] = []
     for reading in readings:
         # A binding has at most one deal, whose hands count as one source.
+        sources: set[object]
         sources = {HandKey if type(s.key) is HandKey else s for s in reading.pool.sources}
         members = [reading]
         for part in [part for part in parts if part[0] & sources]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from threading import Lock
 from typing import Any
 
-from dicehall.chance.budget import MAX_SECONDS, TooCostlyError, budget
+from dicehall.chance.budget import TooCostlyError, budget
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.engine import Engine
 from dicehall.dice.core.forms import Choice
@@ -14,18 +15,31 @@ from dicehall.dice.core.limits import Limits
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.rule_evaluator import Names
 
+_SECONDS = 5.0
+
 
 class Chooser:
     def __init__(self, limits: Limits) -> None:
-        self._engine = Engine(limits, OddsCache())
+        self._limits = limits
+        # Threads share a rule, and so its chooser.
+        self._lock = Lock()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._cache = OddsCache()
+        self._engine = Engine(self._limits, self._cache)
 
     def begin(self) -> None:
-        """All the choices of one roll share its time."""
-        self._budget = budget(MAX_SECONDS)
+        """All the choices of one roll share one budget."""
+        with self._lock:
+            self._budget = budget(_SECONDS)
+            self._cache.tidy()
 
     def means(self, choice: Choice, names: Names, candidates: Sequence[Any]) -> list[Fraction]:
-        try:
-            with self._budget:
+        with self._lock, self._budget:
+            try:
                 return self._engine.means(choice, names, candidates)
-        except (TooCostlyError, RecursionError):
-            raise DiceError(f"this {choice.word} takes too long to work out exactly") from None
+            except (TooCostlyError, RecursionError):
+                # With the part that was done, the same roll might be solved at a second try.
+                self._forget()
+                raise DiceError(f"this {choice.word} is too large to work out exactly") from None

@@ -3,23 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from math import isinf
 from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from dicehall.chance.budget import TooCostlyError
 from dicehall.chance.faces import merged
-from dicehall.chance.odds import Odds, RolledStake
+from dicehall.chance.odds import Moments, Odds, RolledStake
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.engine import Engine
+from dicehall.chance.rules.loops.listing import TAIL, listed
+from dicehall.chance.rules.outcomes import Outcomes, Unknown
 from dicehall.chance.rules.shaping import View
 from dicehall.chance.weights import Weights
 from dicehall.dice import DiceError, Parsed, evaluate
-from dicehall.dice.core.constructs import Compare, Computed, Condition, Let, Several, Staked, Words
-from dicehall.dice.core.forms import Retry
+from dicehall.dice.core.constructs import (
+    Compare,
+    Computed,
+    Condition,
+    Fields,
+    Let,
+    Several,
+    Staked,
+    Words,
+)
+from dicehall.dice.core.forms import Given, Retry
 from dicehall.dice.core.kinds import NUMBER, TRUTH, WORDS, Kind
 from dicehall.dice.core.nodes import Dice, Node, Stake, walk
 from dicehall.dice.core.ranges import Range
@@ -39,27 +50,35 @@ Wrap = Callable[[Node], Node]
 
 
 def rule_answer(parsed: Parsed, rule: RuleProgram, cache: OddsCache | None) -> Answer:
-    # The limits on a whole roll are seen only by rolling it.
-    evaluate(parsed, Random(0))
     cache = cache or OddsCache()
     cache.tidy()
     engine, found = Engine(parsed.limits, cache), {}
 
-    def odds_of(node: Node, kind: Kind, view: View = ()) -> FieldOdds:
+    def odds_of(node: Node, kind: Kind, condition: Fraction | None, view: View = ()) -> FieldOdds:
         if isinstance(kind, tuple):
-            return {name: odds_of(node, inner, (*view, name)) for name, inner in kind}
-        return _odds(engine.tally(node, view).weights, kind, rule).but(stake=parsed.stake)
+            return {name: odds_of(node, inner, condition, (*view, name)) for name, inner in kind}
+        return leaf(engine.solved(node, view), kind).but(stake=parsed.stake, condition=condition)
+
+    def leaf(outcome: Any, kind: Kind) -> Odds:
+        if isinstance(outcome, Unknown):
+            powers, low, high, *_ = outcome.solution
+            mean, square = (Fraction(int(power.p), int(power.q)) for power in powers)
+            ends = [end for end, bound in ((0, low), (-1, high)) if isinf(bound)]
+            moments = Moments(mean, square - mean**2)
+            return _with_tail(listed(outcome, TAIL), kind, rule, ends, moments)
+        if cache.has_cut and kind is not TRUTH:
+            return _with_tail(Outcomes.of(outcome), kind, rule)
+        return _odds(Outcomes.of(outcome).weights, kind, rule)
 
     def staked(node: Staked, within: Wrap) -> Odds:
         roll, target = node.operands
-        odds, targets = (
-            _odds(engine.tally(within(roll)).weights, NUMBER, rule),
-            engine.tally(within(target)),
-        )
-        if len(targets.weights) == 1:
-            return odds.but(stake=Stake(node.goal, +next(iter(targets.weights))))
+        both = within(Fields((roll, target), ("roll", "target")))
+        odds = leaf(engine.solved(both, ("roll",)), NUMBER).but(condition=engine.condition(both))
+        targets = Outcomes.of(engine.solved(both, ("target",))).weights
+        if len(targets) == 1 and not isinstance(fixed := next(iter(targets)), Unknown):
+            return odds.but(stake=Stake(node.goal, +fixed))
         check = Condition((target,), ">=" if node.goal == "over" else "<=")
-        made = engine.tally(within(Compare((roll, check))))
+        made = Outcomes.of(engine.solved(within(Compare((roll, check)))))
         return odds.but(stake=RolledStake(node.goal, Fraction(made.weights.get(1, 0), made.whole)))
 
     answer: Answer = []
@@ -71,27 +90,49 @@ def rule_answer(parsed: Parsed, rule: RuleProgram, cache: OddsCache | None) -> A
                     found[text, within] = (
                         staked(node, within)
                         if isinstance(node, Staked)
-                        else odds_of(within(node), kind)
+                        else odds_of(whole := within(node), kind, engine.condition(whole))
                     )
                 answer.append((text, found[text, within]))
     except DiceError as error:
         raise error.within(parsed.typed) from None
+    # The limits on a whole roll are seen only by rolling it. But any loop may chance to run past
+    # them, and a choice would be solved all over again.
+    if not (cache.has_looped or cache.has_chosen):
+        evaluate(parsed, Random(0))
     return answer
 
 
 def _rolls(node: Node, within: Wrap) -> Iterator[tuple[Node, Wrap]]:
-    """Each roll, and what puts a node under the names that lead to it."""
-    if isinstance(node, Let):
-        yield from _rolls(
-            node.operands[1], lambda body: within(node.over((node.operands[0], body)))
-        )
-    elif isinstance(node, Retry):
-        raise TooCostlyError
+    """Each roll, and what puts a node under the names and conditions that lead to it."""
+    if isinstance(node, Let | Given | Retry):
+        *head, last = node.operands
+        yield from _rolls(last, lambda body: within(node.over((*head, body))))
     elif isinstance(node, Several):
         for roll in node.operands:
             yield from _rolls(roll, within)
     else:
         yield node, within
+
+
+def _with_tail(
+    tally: Outcomes,
+    kind: Kind,
+    rule: RuleProgram,
+    ends: Sequence[int] = (0, -1),
+    moments: Moments | None = None,
+) -> Odds:
+    """Leaves out the results at these ends, or the rarest words, while they come to under TAIL."""
+    weights, left_out = dict(tally.weights), [0, 0]
+    order = deque(sorted(weights, key=weights.__getitem__ if kind is WORDS else None))
+    ends = ends[:1] if kind is WORDS else ends
+    most = (tally.whole * TAIL.numerator - 1) // TAIL.denominator // len(ends)
+    for end in ends:
+        while left_out[end] + weights[order[end]] <= most:
+            left_out[end] += weights.pop(order.pop() if end else order.popleft())
+    if kind is WORDS:
+        return _odds(weights, kind, rule).but(unlisted=(0, left_out[0]))
+    moments = moments or Moments.of(Weights.of(merged((+v, w) for v, w in tally.weights.items())))
+    return _odds(weights, kind, rule).but(unlisted=tuple(left_out), whole_moments=moments)
 
 
 def _texts(parsed: Parsed) -> list[str]:

@@ -1,0 +1,1 @@
+"""Calls that come back to themselves, solved as systems of linear equations."""
