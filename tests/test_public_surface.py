@@ -48,7 +48,7 @@ counts marked"""
 FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
         --seed --mute --graphics --record --version --no-log --set --sheet --campaign
-        --inline-errors --dialect""",
+        --inline-errors --dialect --share --lan --port --public-url --table --name --webhook""",
     "odds": """-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
         --anydice""",
     "translate": "-h --help --dialect --set --sheet --campaign",

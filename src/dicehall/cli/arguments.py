@@ -30,7 +30,7 @@ GRAPHICS_CHOICES = ("auto", "kitty", "sixel", "blocks")
 # Flags with a value that users may put before a command's name.
 _LEADING_VALUE_FLAGS = (
     *("--seed", "--graphics", "--record", "--count", "-n", "--compare", "--plot"),
-    *("--set", "--sheet", "--vary", "--dialect", "--campaign"),
+    *("--set", "--sheet", "--vary", "--dialect", "--table", "--name", "--campaign"),
 )
 
 
@@ -85,6 +85,12 @@ def positive(text: str) -> int:
     if not digits.isdecimal() or len(digits) > 18 or int(digits) < 1:
         raise argparse.ArgumentTypeError(f"needs a whole number from 1 up, not {text[:20]!r}")
     return int(digits)
+
+
+def port(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 10 and int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"needs a number from 0 to 65535, not {text[:20]!r}")
+    return int(text)
 
 
 def _sort_words(argv: list[str], valued: Collection[str]) -> tuple[list[str], list[int]]:

@@ -14,6 +14,7 @@ from dicehall.cli.arguments import (
     USAGE_ERROR,
     Parser,
     add_dialect_flag,
+    port,
     positive,
 )
 from dicehall.cli.messages import complain, pass_on_hints, read_expression, report
@@ -76,8 +77,20 @@ def build_parser() -> Parser:
         help="draw with real pixels or block glyphs (default: auto)",
     )
     add("--record", metavar="FILE", help="write the throw as .gif, or its end as .png")
+    _add_table_flags(parser)
     add("--version", action="version", version=f"dicehall {__version__}")
     return parser
+
+
+def _add_table_flags(parser: Parser) -> None:
+    add = parser.add_argument_group("the shared table").add_argument
+    add("--share", action="store_true", help="host a table that friends join by a link")
+    add("--lan", action="store_true", help="let the local network reach it")
+    add("--port", type=port, metavar="N", help="listen here (default: 3423; 0 for any)")
+    add("--public-url", metavar="URL", help="the address of its tunnel or proxy")
+    add("--table", metavar="LINK", help="join a table")
+    add("--name", help="your name there")
+    add("--webhook", metavar="URL", help="post rolls to Discord (default: $DICE_WEBHOOK)")
 
 
 def main(argv: list[str]) -> int:
@@ -93,6 +106,10 @@ def main(argv: list[str]) -> int:
     if options.inline_errors and not (from_input and options.json):
         parser.error("--inline-errors goes with --json -")
     options.scope = scope_from(options)
+    if options.share:
+        from dicehall.cli.share import share
+
+        return share(options, text, seed, in_arena=False)
     if options.interactive:
         return _prompt("" if from_input else text, options, random.Random(seed))
     if not from_input and _wants_arena(options):

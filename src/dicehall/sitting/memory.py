@@ -21,6 +21,10 @@ _LONGEST = 1000
 Answer = TypeVar("Answer")
 
 
+class LogError(DiceError):
+    """What was asked for is not done, since it cannot be logged."""
+
+
 def as_logged(rolled: Rolled, request_id: str | None = None) -> LoggedRoll:
     """Dice that stayed from an earlier roll were counted with that one."""
     roll, rethrow = rolled.roll, rolled.rethrow
@@ -201,7 +205,7 @@ class Memory:
         except (SaveError, OSError, RuntimeError) as error:
             self._failure = str(error)
             if self._strict and create:
-                raise DiceError(self._failure) from None
+                raise LogError(self._failure) from None
             # A busy log is tried again with the next roll. Any other is best left alone.
             if not (self._strict or isinstance(error, SaveInUseError)):
                 self._given_up, self._logged = True, False

@@ -159,6 +159,11 @@ class RollLog(Database):
             self.run(query.format(each), (request_id, player)) for each in ("rolls", "states")
         )
 
+    def number_of(self, request_id: str) -> int | None:
+        """Of the roll that a request made."""
+        rows = self.run("SELECT number FROM rolls WHERE request_id = ?", (request_id,))
+        return rows[0][0] if rows else None
+
     def state(self, before: int | None = None) -> tuple[int, str]:
         """The number and the text of the latest state, or of the one `before` another."""
         query = "SELECT number, state FROM states WHERE number < ? ORDER BY number DESC LIMIT 1"

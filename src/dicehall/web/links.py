@@ -6,6 +6,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from dicehall.web.protocol import SOCKET_PATH
 
+TABLE_ID_LENGTH = 8
+"""So much of a secret stays the same when a link is replaced, for clients to file tokens under."""
+
 
 class TableError(Exception):
     """A table cannot be opened or reached. The message says why, and what to do."""

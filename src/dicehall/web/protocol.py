@@ -12,6 +12,8 @@ from typing import Any, Literal, NotRequired, TypedDict, get_args, get_origin
 
 PROTOCOL = 1
 SOCKET_PATH = "socket"
+USUAL_PORT = 3423
+"""DICE, on a telephone's keys."""
 
 MOST_SEATS = 50
 MOST_WATCHERS = 500
@@ -36,6 +38,7 @@ Code = Literal[
     "sheet",
     "roll",
     "log",
+    "bug",
 ]
 
 
@@ -65,12 +68,14 @@ class Hello(Request):
     name: str = ""
     """With one, a token that has no seat yet is given one, as by `join`."""
     colour: str = ""
+    dice: str = ""
+    """One of the casino's sets, which this seat's dice are then drawn in for everyone."""
     after: int | None = None
     """The number of the last entry that it has. Without one, it gets the latest few."""
     veiled: tuple[int, ...] = ()
     """Entries that it holds as veiled, in case they have been revealed since."""
     wants: tuple[str, ...] = ("throws",)
-    """`throws`, and `rolls` for the whole record of each roll in its entry."""
+    """`throws`, and `records` for the log's record of each roll in its entry."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,6 +136,14 @@ class Sheet(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AllSheets(Request):
+    """Replaces all of the seat's sheets. Where two have a name, the later wins."""
+
+    sheets: tuple[tuple[str, str], ...]
+    """The name and the text of each."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Log(Request):
     """Is answered by `logged`, with the next page of the log."""
 
@@ -179,6 +192,9 @@ class Welcome(TypedDict):
     host: bool
     """Whether the secret was the host's."""
     seeded: bool
+    felt: str
+    latest: int
+    """The number of the newest entry. If `after` was higher, the log has been cleared."""
     colours: dict[str, str]
     """To choose from, by name."""
     limits: dict[str, int]
@@ -213,6 +229,8 @@ class Name(TypedDict):
     usage: str
     help: str
     parameters: list[str]
+    number: bool
+    """It stands for a plain number, which is not worth rolling."""
     rest: str
     """What choosing it types at the cursor."""
 
@@ -263,8 +281,10 @@ class Entry(TypedDict):
     """Whether it has dice to replay."""
     throw: NotRequired[bool]
     """Whether a `throw` with this number follows, if the connection lasts."""
-    roll: NotRequired[str]
-    """`Roll.to_json()`, for a client that wants `rolls`."""
+    record: NotRequired[dict[str, Any]]
+    """As in `logged`, for a client that wants `records`."""
+    titles: NotRequired[list[str]]
+    """Whose each of several rolls is."""
 
 
 class Thrown(TypedDict):
@@ -278,12 +298,16 @@ class Thrown(TypedDict):
 class Counter(TypedDict):
     name: str
     value: int
+    full: int
+    reading: str
+    """Such as 31/48."""
     hidden: bool
 
 
 class Turn(TypedDict):
     name: str
     initiative: int
+    is_copy: bool
 
 
 class Tracker(TypedDict):
@@ -303,6 +327,7 @@ class Notice(TypedDict):
     type: Literal["notice"]
     player: str
     colour: str
+    typed: str
     lines: list[str]
 
 
@@ -387,7 +412,7 @@ def encode(message: Message | Request) -> bytes:
     data: object = message
     if isinstance(message, Request):
         data = {"type": type(message).__name__.lower(), **vars(message)}
-    return json.dumps(data, separators=(",", ":")).encode()
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode(errors="replace")
 
 
 def read_object(text: str | bytes) -> dict[str, Any]:

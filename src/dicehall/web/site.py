@@ -8,7 +8,7 @@ import socket
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path, PurePath
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
@@ -81,7 +81,7 @@ class Site:
 
         def find(name: str) -> Asset | None:
             file = files.get(name)
-            return file and (file.read_bytes(), _TYPES[PurePath(name).suffix])
+            return (file.read_bytes(), _TYPES[file.suffix]) if file else None
 
         self.add_assets(path, find)
 
