@@ -15,6 +15,7 @@ import atheris
 with atheris.instrument_imports(
     include=["dicehall.dice", "dicehall.chance.rules", "dicehall.casino.player"]
 ):
+    import dicehall.chance.rules.chooser
     import dicehall.chance.rules.results
     import dicehall.dice.misreads
     import dicehall.dice.roll.accounts
@@ -54,6 +55,16 @@ RULES = (
     "let p = 5d6!o; nth(pool(matched(p), {d4, 2}dl1), 2) + count(without(p, 3d6us) > mod(7, d3))",
     'count(only(repeat(3, d{"a b", ""}) has "a")) * dnd_attack(1, 9, (2d6)[x]).damage',
     "straight(sets(lowest(9d{1..4}, 7), 2)) + vampire(5, 2, 3).successes <= savage(8).total",
+)
+FORMS = (
+    "def f(n) = let x = d6; given x > n and not x in 3d4; x; given f(d4) != 5; f(2); 2x f(1) vs 3",
+    "let p = 3d6; best(keep from p: keep + (3-count(keep))d6 >= 14) + worst(d4, 2, 1+d2)",
+    'def go(n) = if n then worst(k in 1..n: lowest((n)d3, k) + go(n-k)) else 0; go(3)',
+    'def go = let x = d6; best((s: x, t: "stop"), (s: go.s - 1, t: "again")); go',
+    "let c = deck(2d{1..4:2, 9}); let a = draw(3, c); count(draw(d2, without(c, a)) not in a)",
+    'each(x in draw(2, deck(d{"a":3, "b"})): "{x} {nth(sizes(5d4), 1, 3)}")',
+    "let a = 3d6; each(x in beats(a, 2d6): (x not in 2..4) + d(x)) + only(a in {1, d4})",
+    "def go(x) = if abs(x) >= 3 or d20 == 1 then x else 1 + go(x + d{-1,1}); go(0)",
 )
 DIALECTS = {
     "roll20": (
@@ -111,7 +122,7 @@ def roll_and_check(parsed):
     span = parsed.extent.range
     assert not (span and isinstance(roll.result, int)) or span.low <= roll.total <= span.high
     assert is_plain("".join([*str(roll).splitlines(), roll.to_json(), *parsed.hints]))
-    assert Roll.from_json(roll.to_json()) == roll
+    assert Roll.from_json(roll.to_json()) == roll and roll.markdown()
     return roll
 
 
@@ -154,6 +165,7 @@ TARGETS = {
     "notation": (read_expression, NOTATION),
     "python": (read_expression, PYTHON),
     "rules": (read_rule, RULES),
+    "forms": (read_rule, FORMS),
     "sheet": (read_sheet, SHEETS),
     "import": (read_save, SAVES),
     **{

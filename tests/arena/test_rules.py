@@ -175,3 +175,25 @@ def test_rules_are_recorded(text, tmp_path, capsys):
     with Image.open(tmp_path / "a.png") as picture:
         strip = np.asarray(picture.convert("L"))[680:]
     assert (strip > 150).mean() > 0.01 and not capsys.readouterr().err
+
+
+KEEP = "let p = 5d6; best(keep from p: keep + (5-count(keep))d6)"
+
+
+@pytest.mark.parametrize("has_physics", [True, False])
+def test_kept_dice_stay_while_the_others_are_picked_up_and_thrown_again(has_physics, monkeypatch):
+    monkeypatch.setattr("dicehall.arena.throw.has_physics", lambda: has_physics)
+    roll, throw = thrown(KEEP, 3)
+    motion, kept = throw.motion, [die.value > 3 for die in roll.terms[0].dice]
+    assert [index not in motion.lifts for index in range(5)] == kept and not all(kept)
+    assert motion.rests[:5].max() < min(motion.lifts.values()) < motion.appears[5:].min()
+    between = scene.thrown(throw, motion.appears[5:].min() / 60).dice
+    assert [die.piece.place for die in between] == [(0, n) for n in range(5) if kept[n]]
+    final = scene.picking(throw, [len(throw.pieces) - 1], None).dice
+    assert sum(int(die.piece.reading) for die in final) == roll.total and final[-1].picked
+
+
+def test_a_draw_shows_its_cards_and_a_long_loop_lands_in_a_few_waves():
+    assert len(pieces_of(rolled("draw(5, deck(d{1..13:4}))"))) == 5
+    pieces = pieces_of(rolled("def f(n) = if n then (if d6 then f(n-1) else 0) else 0; f(40)"))
+    assert [piece.wave for piece in pieces] == [n // 5 for n in range(40)]

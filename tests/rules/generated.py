@@ -161,3 +161,123 @@ class Writer:
     def fields(self, depth):
         depth = max(0, depth - 1)
         return f"(x: {self.of('number', depth)}, y: {self.of('words', depth)})"
+
+
+def rules_with_forms(seed, examples=EXAMPLES):
+    return [FormWriter(random.Random(f"{seed} {index}")).roll() for index in range(examples)]
+
+
+class FormWriter(Writer):
+    """Adds conditions, choices, decks and the later pool functions, in one roll with no stake.
+
+    It is apart from Writer, whose texts the released answers were recorded for.
+    """
+
+    def roll(self):
+        kind = self.pick("number", "number", "number", "number", "words", "fields")
+        return self.pick(
+            lambda: self.bound(lambda: self.of(kind, 2)),
+            lambda: self.bound(lambda: self.given(kind, 2)),
+            lambda: self.bound(lambda: self.bound(lambda: self.number(1))),
+            lambda: self.dealt(lambda: self.number(1)),
+        )
+
+    def with_name(self, kind, write):
+        self.names[kind].append(name := f"n{next(self.serials)}")
+        text = write(name)
+        self.names[kind].pop()
+        return text
+
+    def given(self, kind, depth):
+        def write(name):
+            return (
+                f"let {name} = {pool}; given {self.truth(0)} or {name} > 3; {self.of(kind, depth)}"
+            )
+
+        pool = self.pick("2d3", "d4", self.deal)
+        return self.pick(
+            lambda: self.with_name("pool", write),
+            lambda: f"given {self.truth(0)} or d2 == 1; {self.of(kind, depth)}",
+        )
+
+    def deal(self):
+        return f"draw({self.pick('1', '2', '2', '3', 'd2')}, {self.deck()})"
+
+    def deck(self):
+        return self.pick("deck(d4)", "deck(2d3)", "deck(d{1:3, 2, 4:2})", "deck(d{0, 2..3:(d2)})")
+
+    def dealt(self, body):
+        def first(a):
+            rest = self.with_name("pool", lambda b: second(a, b))
+            return f"let cards = {self.deck()}; let {a} = draw({self.small()}, cards); {rest}"
+
+        def second(a, b):
+            third = f"draw(1, without(cards, pool({a}, {b})))"
+            return (
+                f"let {b} = draw({self.pick('1', '2')}, without(cards, {a})); "
+                f"{body()} + 10 * {self.pick(f'count({a} in {b})', f'beats({b}, {a})', third)}"
+            )
+
+        return self.with_name("pool", first)
+
+    def choice(self, kind, depth):
+        word, pool = self.pick("best", "best", "worst"), self.of("pool", 0)
+
+        def option():
+            return self.of(kind, depth)
+
+        def again(name):
+            throw = f"pool({name}, (max(0, 2 - count({name})))d3)"
+            reading = self.pick(f"count(matched({throw}))", f"({throw} in 4..5)", throw)
+            return reading if kind == "number" else f'(x: {reading}, y: "{{{name}}}")'
+
+        return self.pick(
+            lambda: f"{word}({option()}, {option()})",
+            lambda: f"{word}({option()}, {option()}, {option()})",
+            lambda: self.with_name("number", lambda k: f"{word}({k} in 0..d2: {option()})"),
+            lambda: self.with_name("pool", lambda k: f"{word}({k} from {pool}: {option()})"),
+            lambda: self.with_name("pool", lambda k: f"{word}({k} from {pool}: {again(k)})"),
+        )
+
+    def of(self, kind, depth):
+        if depth and self.rng.random() < 0.08:
+            return f"({self.given(kind, depth - 1)})"
+        if depth and kind in ("number", "fields") and self.rng.random() < 0.2:
+            return self.choice(kind, depth - 1)
+        return super().of(kind, depth)
+
+    def test(self):
+        return self.pick(
+            super().test,
+            super().test,
+            lambda: f"not in {self.pick('2..', '2..3', '1..d2')}",
+            lambda: f"{self.pick('in', 'not in')} {self.of('pool', 0)}",
+        )
+
+    def pool(self, depth):
+        if not depth:
+            return self.pick(*[lambda: super(FormWriter, self).pool(0)] * 2, "2d3", self.deal)
+
+        def inner():
+            return self.of("pool", depth - 1)
+
+        def each(pool):
+            return self.with_name(
+                "number", lambda x: f"each({x} in {pool}: {self.of('number', self.pick(0, 1))})"
+            )
+
+        return self.pick(
+            *[lambda: super(FormWriter, self).pool(depth)] * 3,
+            *[lambda: each(inner())] * 2,
+            lambda: f"beats({inner()}, {inner()})",
+            lambda: f"sizes({inner()})",
+            lambda: f"nth({inner()}, {self.small()}, {self.pick('3', '1', '0, 2')})",
+            lambda: f"draw(1, pool({inner()}, d2))",
+            lambda: f'sizes(each(c in draw(2, deck(d{{"a":2, "b"}})): "{{c}} {{{self.small()}}}"))',
+        )
+
+    def number(self, depth):
+        if depth == 1 and self.rng.random() < 0.4:
+            pool = self.pool(1)
+            return self.pick(pool, f"count({pool} {self.test()})", f"nth({pool}, 2)")
+        return super().number(depth)

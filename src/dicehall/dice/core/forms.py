@@ -15,6 +15,7 @@ from dicehall.dice.core.pools import Pool
 from dicehall.dice.errors import DiceError
 
 MOST_CANDIDATES = 10_000
+_MOST_DICE_IN_PARTS = 500_000
 
 
 class Retry(Construct):
@@ -93,7 +94,9 @@ class ChoosePart(Choice):
 
     def candidates(self, *domain: Pool) -> Sequence[Pool]:
         groups = domain[0].groups()
-        self._check_count(prod([len(group) + 1 for group in groups]))
+        self._check_count(count := prod([len(group) + 1 for group in groups]))
+        if count * len(domain[0]) > _MOST_DICE_IN_PARTS:
+            raise DiceError(f"{self.word} has too many dice to choose among")
         # As many as possible of the highest dice come first, and the sort keeps that order.
         heads = [[group[:n] for n in range(len(group), -1, -1)] for group in groups]
         parts = [Pool([die for head in part for die in head]) for part in product(*heads)]
