@@ -59,7 +59,7 @@ RULES = (
 FORMS = (
     "def f(n) = let x = d6; given x > n and not x in 3d4; x; given f(d4) != 5; f(2); 2x f(1) vs 3",
     "let p = 3d6; best(keep from p: keep + (3-count(keep))d6 >= 14) + worst(d4, 2, 1+d2)",
-    'def go(n) = if n then worst(k in 1..n: lowest((n)d3, k) + go(n-k)) else 0; go(3)',
+    "def go(n) = if n then worst(k in 1..n: lowest((n)d3, k) + go(n-k)) else 0; go(3)",
     'def go = let x = d6; best((s: x, t: "stop"), (s: go.s - 1, t: "again")); go',
     "let c = deck(2d{1..4:2, 9}); let a = draw(3, c); count(draw(d2, without(c, a)) not in a)",
     'each(x in draw(2, deck(d{"a":3, "b"})): "{x} {nth(sizes(5d4), 1, 3)}")',

@@ -71,9 +71,9 @@ def test_it_gives(text, result):
     assert roll(str(parse_text(text))).result == result
 
 
-def test_a_sheet_may_call_another_sheet_s_given():
+def test_a_sheet_s_own_given_may_come_later_or_from_elsewhere():
+    assert roll("twice", rules=Rules("def twice = given (3) * 2\ndef given(n) = n")).total == 6
     rules = Rules("def twice = let x = given(3); x + x")
-    assert roll("twice", rules=Rules("def given(n) = n\n" + "def twice = given (3) * 2")).total == 6
     with pytest.raises(DiceError, match="given is written before a roll"):
         roll("twice", rules=rules)
 
@@ -194,15 +194,18 @@ CARDS = icepool.Deck(range(1, 9), times=3)
         ("highest(draw(9, deck(d{1..8:3})), 4)", lambda: CARDS.deal(9).highest(4).sum()),
         (
             "let c = deck(d{1..8:3}); let a = draw(6, c); count(draw(5, without(c, a)) in a)",
-            lambda: icepool.multiset_function(lambda hands: hands[1].keep_outcomes(hands[0]).size())(
-                CARDS.deal((6, 5))
-            ),
+            lambda: icepool.multiset_function(
+                lambda hands: hands[1].keep_outcomes(hands[0]).size()
+            )(CARDS.deal((6, 5))),
         ),
         (
             "beats(7d8, 6d10)",
             lambda: icepool.d8.pool(7).sort_pair(">", icepool.d10.pool(6), extra="drop").sum(),
         ),
-        ("count(sizes(30d12) == 2)", lambda: (icepool.d12.pool(30).keep_counts("==", 2) // 2).size()),
+        (
+            "count(sizes(30d12) == 2)",
+            lambda: (icepool.d12.pool(30).keep_counts("==", 2) // 2).size(),
+        ),
         (
             "each(x in 40d6: if x == 6 then d8 else x > 3)",
             lambda: 40 @ icepool.d6.map(lambda x: icepool.d8 if x == 6 else int(x > 3)),

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from dicehall.dice.core.constructs import Computed, Construct, If, Let, Lookup, Write
-from dicehall.dice.core.forms import Given, Retry
+from dicehall.dice.core.constructs import Computed, Construct, Given, If, Let, Lookup, Write
+from dicehall.dice.core.forms import Retry
 from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind, described
 from dicehall.dice.core.nodes import Dice, Node
 from dicehall.dice.core.pools import Pool

@@ -44,6 +44,10 @@ class Choice(Construct):
     of_truths: bool = False
     written: tuple[Node, ...] = ()
 
+    def rolls_dice(self) -> bool:
+        """Even with no dice, it is not simply evaluated."""
+        return True
+
     @property
     def word(self) -> str:
         return "best" if self.is_best else "worst"

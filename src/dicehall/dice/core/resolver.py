@@ -6,10 +6,10 @@ Conversion. A definition is checked once for each set of kinds that it is called
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from dicehall.dice.core import kinds
+from dicehall.dice.core.built_in_resolver import BuiltInResolver, Checked
 from dicehall.dice.core.constructs import (
     Binder,
     Compare,
@@ -21,6 +21,7 @@ from dicehall.dice.core.constructs import (
     Field,
     Fields,
     Function,
+    Given,
     Identifier,
     If,
     Invoke,
@@ -29,7 +30,6 @@ from dicehall.dice.core.constructs import (
     Logic,
     Lookup,
     Operation,
-    Repeat,
     RollRef,
     Scoped,
     Several,
@@ -41,93 +41,39 @@ from dicehall.dice.core.constructs import (
 from dicehall.dice.core.conversions import (
     PoolAsWords,
     TermAsPool,
-    as_member,
     as_number,
-    as_pool,
     as_words,
     settled,
 )
 from dicehall.dice.core.forms import (
-    Choice,
-    ChooseNumber,
-    ChooseOption,
-    ChoosePart,
-    Draw,
-    Each,
-    Given,
     retried,
 )
-from dicehall.dice.core.functions import FUNCTIONS, BuiltIn, function_help
-from dicehall.dice.core.kinds import EACH_DIE, NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
+from dicehall.dice.core.functions import FUNCTIONS, function_help
+from dicehall.dice.core.kinds import NUMBER, PENDING, POOL, TRUTH, WORD_POOL, WORDS, Kind
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import ONE, Dice, Node, Number, Source
+from dicehall.dice.core.places import LocalDefinition, Namespace, Place, Slot
 from dicehall.dice.core.rewriting import Modified, Rewriter
 from dicehall.dice.core.signatures import (
     arguments_by_place,
-    check_arguments,
-    check_test,
-    deck_node,
-    judged_field,
     nearest,
 )
-from dicehall.dice.core.tables import ROW_NUMBER, Mention, Table, first_field, whole_row
+from dicehall.dice.core.tables import Mention, first_field
 from dicehall.dice.errors import DiceError
 
 _MOST_NODES = 400_000
 _MOST_PASSES = 12
 # Definitions whose checks may be under way at once.
 _MOST_OPEN = 200
-_IN_TAKES = "in takes a range, as in x in 2..5, or a pool"
-
-Checked = tuple[Node, Kind]
 
 
-class Namespace(Protocol):
-    """Where the names come from that a roll does not define itself."""
-
-    def find(self, name: str) -> tuple[Definition, Source | None, Namespace] | None:
-        """A definition, its file, and the scope for the names in it."""
-
-    def names(self) -> Iterable[str]: ...
-
-    def hints(self, name: str) -> dict[str, str]:
-        """Notes on a name, by topic. A roll gets the first on each topic."""
-
-
-class _Slot(NamedTuple):
-    number: int
-    kind: Kind
-    is_roll: bool = False
-
-
-class _Place(NamedTuple):
-    """Where a node stands. `owner` tells apart the checks of one definition's body."""
-
-    scope: Namespace
-    source: Source | None = None
-    local: dict[str, _Slot | _Local] = {}  # noqa: RUF012
-    slots: tuple[int, ...] = ()
-    owner: int = 0
-
-    def binding(self, name: str, slot: _Slot) -> _Place:
-        return self._replace(local=self.local | {name: slot}, slots=(*self.slots, slot.number))
-
-
-class _Local:
-    """A `def` within a roll, whose place includes itself."""
-
-    def __init__(self, definition: Definition, place: _Place) -> None:
-        self.definition = definition
-        self.place = place._replace(local=place.local | {definition.name: self})
-
-
-class Resolver:
+class Resolver(BuiltInResolver):
     def __init__(self, limits: Limits) -> None:
+        super().__init__()
         self._limits = limits
         self._built_ins = function_help()
         self._nodes = 0
         self._depth = 0
-        self._serials: dict[Any, int] = {}
         # What each function was found to give, which a recursive call takes on trust.
         self._gives: dict[int, Kind] = {}
         self._trusted: dict[int, Kind] = {}
@@ -139,7 +85,7 @@ class Resolver:
         """Afterwards `roll_kinds` has the kind of each of the tree's rolls."""
         for _ in range(_MOST_PASSES):
             self._functions, self._trusted, self.roll_kinds = {}, {}, []
-            checked = retried(self._rolls(tree, _Place(scope)))
+            checked = retried(self._rolls(tree, Place(scope)))
             if all(self._gives[owner] == kind for owner, kind in self._trusted.items()):
                 break
         else:
@@ -155,17 +101,13 @@ class Resolver:
     def functions(self) -> list[Function]:
         return list(self._functions.values())
 
-    def _serial(self, *key: object) -> int:
-        """A number for a slot or a function, which is the same in every pass."""
-        return self._serials.setdefault(key, len(self._serials) + 1)
-
-    def _rolls(self, node: Node, place: _Place) -> Node:
+    def _rolls(self, node: Node, place: Place) -> Node:
         """The top of a tree, where there may be stakes and several rolls."""
         if isinstance(node, Let):
             value, inner, slot = self._bound(node, place)
             return Let((value, self._rolls(node.operands[1], inner)), node.name, slot)
         if isinstance(node, Define):
-            return self._rolls(node.operands[0], _Local(node.definition, place).place)
+            return self._rolls(node.operands[0], LocalDefinition(node.definition, place).place)
         if isinstance(node, Given):
             condition, body = node.operands
             return node.over([self._number(condition, place), self._rolls(body, place)])
@@ -180,7 +122,7 @@ class Resolver:
         self.roll_kinds.append(kind)
         return checked
 
-    def _visit(self, node: Node, place: _Place) -> Checked:
+    def _visit(self, node: Node, place: Place) -> Checked:
         self._nodes += 1
         if self._nodes > _MOST_NODES:
             raise DiceError(f"too large to check: the limit is {_MOST_NODES:,} parts")
@@ -194,10 +136,7 @@ class Resolver:
             checked.placed_like(here)
         return checked, kind
 
-    def _number(self, node: Node, place: _Place) -> Node:
-        return as_number(*self._visit(node, place))
-
-    def _check(self, node: Node, place: _Place, here: Node) -> Checked:
+    def _check(self, node: Node, place: Place, here: Node) -> Checked:
         match node:
             case Identifier():
                 return self._name(node, place)
@@ -206,10 +145,10 @@ class Resolver:
                 body, kind = self._visit(node.operands[1], inner)
                 return Let((value, body), node.name, slot), kind
             case Define():
-                return self._visit(node.operands[0], _Local(node.definition, place).place)
+                return self._visit(node.operands[0], LocalDefinition(node.definition, place).place)
             case Scoped():
                 own: Any = node.scope
-                roll, kind = self._visit(node.operands[0], _Place(own, _ELSEWHERE))
+                roll, kind = self._visit(node.operands[0], Place(own, _ELSEWHERE))
                 return retried(roll), kind
             case Given():
                 condition = self._number(node.operands[0], place)
@@ -264,7 +203,7 @@ class Resolver:
             return PoolAsWords.of(pool), WORDS
         return pool, WORD_POOL if term.words else POOL
 
-    def _modified(self, checked: Node, how: Modified, place: _Place) -> Node:
+    def _modified(self, checked: Node, how: Modified, place: Place) -> Node:
         rewriter, placed = Rewriter(), Node()
         placed.at, placed.source = how.at, place.source
         try:
@@ -275,32 +214,19 @@ class Resolver:
         self._functions |= {self._serial(function): function for function in rewriter.functions}
         return changed
 
-    def _bound(self, node: Let, place: _Place) -> tuple[Node, _Place, int]:
+    def _bound(self, node: Let, place: Place) -> tuple[Node, Place, int]:
         value, kind = self._visit(node.operands[0], place)
-        slot = _Slot(self._serial(place.owner, id(node)), kind)
+        slot = Slot(self._serial(place.owner, id(node)), kind)
         return value, place.binding(node.name, slot), slot.number
 
-    def _branches(self, nodes: Sequence[Node], place: _Place) -> tuple[list[Node], Kind]:
-        pairs = [self._visit(node, place) for node in nodes]
-        shared: Kind = PENDING
-        for branch, kind in pairs:
-            if (both := kinds.common(shared, kind)) is None:
-                raise branch.blamed(
-                    f"the branches of a choice are of one kind, but this gives "
-                    f"{kinds.described(kind)} and an earlier one {kinds.described(shared)}"
-                )
-            shared = both
-        keeps_pools = shared in (POOL, WORD_POOL)
-        return [n if keeps_pools else settled(n, kind)[0] for n, kind in pairs], shared
-
-    def _lookup(self, node: Lookup, place: _Place) -> Checked:
+    def _lookup(self, node: Lookup, place: Place) -> Checked:
         subject, kind = settled(*self._visit(node.operands[0], place))
         tests = [self._test(test, kind, place) for test in node.operands[1::2]]
         results, shared = self._branches(node.operands[2::2], place)
         arms = [part for arm in zip(tests, results, strict=True) for part in arm]
         return Lookup((subject, *arms)), shared
 
-    def _logic(self, node: Logic, place: _Place) -> Node:
+    def _logic(self, node: Logic, place: Place) -> Node:
         """`and` and `or` are choices, since they stop as soon as they know."""
 
         def truth(operand: Node, operator: str) -> Node:
@@ -316,36 +242,14 @@ class Resolver:
             (first, second, Number(0)) if node.operator == "and" else (first, Number(1), second)
         )
 
-    def _test(self, node: Node, subject: Kind, place: _Place) -> Node:
-        assert isinstance(node, Condition)
-        pairs = [settled(*self._visit(operand, place)) for operand in node.operands]
-        checked = node.over(operand for operand, _ in pairs)
-        checked.source = place.source
-        check_test(checked, subject, [kind for _, kind in pairs])
-        return checked
-
-    def _membership(self, value: Node, test: Condition, place: _Place) -> Node:
-        """`x in q` counts the dice of q that equal x."""
-        subject, kind = settled(*self._visit(value, place))
-        pool, each = self._pool(test.operands[0], place, _IN_TAKES)
-        equal = Condition((subject,), "==").placed_like(pool)
-        check_test(equal, each, [kind])
-        count = Operation((pool, equal), "count").placed_like(pool)
-        return Compare((count, Condition((Number(0),), ">" if test.operator == "in" else "==")))
-
-    def _pool(self, node: Node, place: _Place, needs: str) -> Checked:
-        """A pool, and the kind of each of its dice."""
-        pool, kind = as_pool(*self._visit(node, place), needs)
-        return pool, EACH_DIE[kind]
-
-    def _field(self, node: Field, place: _Place) -> Checked:
+    def _field(self, node: Field, place: Place) -> Checked:
         """`mira.hp` is a field if `mira` gives one of that name, and otherwise a name."""
         name = dotted_name(node)
         if name and not _starts_with_value(name, place):
             return self._name(Identifier((), name), place)
         whole, kind = self._visit(node.operands[0], place)
         has_field = isinstance(kind, tuple) and node.name in dict(kind)
-        if name and not has_field and _find(name, place):
+        if name and not has_field and place.find(name):
             return self._name(Identifier((), name), place)
         if kind is PENDING:
             return node.over([whole]), PENDING
@@ -355,106 +259,10 @@ class Resolver:
             raise DiceError(f"there is no field {node.name}; there are {', '.join(fields)}")
         return node.over([whole]), fields[node.name]
 
-    def _operation(self, function: BuiltIn, operands: tuple[Node, ...], place: _Place) -> Checked:
-        if function.takes_test and operands and isinstance(operands[0], Compare):
-            operands = (*operands[0].operands, *operands[1:])
-        match function.name, operands:
-            case "count" | "only", (pool, Condition(operator="in" | "not in") as test):
-                pools = [as_pool(*self._visit(n, place), _IN_TAKES) for n in (pool, *test.operands)]
-                checked, kind = check_arguments(FUNCTIONS[test.operator], pools)
-                passing = Operation(checked, test.operator).placed_like(checked[0])
-                is_only = function.name == "only"
-                return (passing, kind) if is_only else (Operation((passing,), "count"), NUMBER)
-            case "nth", (_, _, _, *_):
-                function = FUNCTIONS["nth places"]
-        pairs: list[Checked] = []
-        for operand in operands:
-            if isinstance(operand, Condition):
-                each = EACH_DIE.get(pairs[0][1], pairs[0][1])
-                pairs.append((self._test(operand, each, place), TRUTH))
-            else:
-                pairs.append(self._visit(operand, place))
-        checked, kind = check_arguments(function, pairs)
-        return Operation(checked, function.name), kind
-
-    def _repeat(self, count: Node, roll: Node, place: _Place) -> Checked:
-        times = self._number(count, place)
-        item, kind = as_member(*self._visit(roll, place))
-        return Repeat((times, item)), kind
-
-    def _each(self, binder: Binder, place: _Place) -> Checked:
-        domain, roll = binder.operands
-        pool, each = self._pool(domain.children()[0], place, "each needs a pool of dice")
-        slot = _Slot(self._serial(place.owner, id(binder)), each)
-        item, kind = as_member(*self._visit(roll, place.binding(binder.name, slot)))
-        return Each((pool, item), binder.name, slot.number), kind
-
-    def _deck(self, die: Node, place: _Place) -> Checked:
-        term, kind = self._visit(die, place)
-        return deck_node(term), WORD_POOL if kind in (WORDS, WORD_POOL) else POOL
-
-    def _draw(self, count: Node, source: Node, place: _Place) -> Checked:
-        if isinstance(table := (name := dotted_name(source)) and _find(name, place), Table):
-            rows, _ = self._visit(table.different_rows(count), place)
-            slot = _Slot(self._serial(place.owner, id(source)), NUMBER)
-            row = self._visit(table.row_call(name), place.binding(ROW_NUMBER, slot))
-            words = whole_row(*row, self._serial(place.owner, id(source), "row"))
-            return Each((rows, words), ROW_NUMBER, slot.number), WORD_POOL
-        times = self._number(count, place)
-        pool, kind = as_pool(*self._visit(source, place), "draw needs a deck or a pool of dice")
-        return Draw((times, pool), kind is WORD_POOL), kind
-
-    def _choose_option(self, options: Sequence[Node], is_best: bool, place: _Place) -> Checked:
-        checked, kind = self._branches(options, place)
-        pairs = [settled(retried(option), kind) for option in checked]
-        judged, of_truths = judged_field(kind := pairs[0][1])
-        operands = tuple(option for option, _ in pairs)
-        return ChooseOption(operands, is_best, judged, "", 0, of_truths, tuple(options)), kind
-
-    def _choose_value(self, binder: Binder, is_best: bool, place: _Place) -> Checked:
-        """A number from a range, or a part of a pool."""
-        over, roll = binder.operands
-        form: type[Choice]
-        if len(over.children()) == 2:
-            form, domain = ChooseNumber, [self._number(end, place) for end in over.children()]
-            held: Kind = NUMBER
-        else:
-            pool, held = as_pool(*self._visit(over.children()[0], place), "from needs a pool")
-            form, domain = ChoosePart, [pool]
-        slot = _Slot(self._serial(place.owner, id(binder)), held)
-        option, kind = settled(*self._visit(roll, place.binding(binder.name, slot)))
-        operands, (judged, of_truths) = (*domain, retried(option)), judged_field(kind)
-        return form(operands, is_best, judged, binder.name, slot.number, of_truths), kind
-
-    def _built_in(self, call: Identifier, usage: str, place: _Place) -> Checked:
-        function, keyword = FUNCTIONS.get(call.name), call.keywords[0]
-        if function and function.takes_test and keyword:
-            raise DiceError(f"== compares; write {call.name}({keyword} == ...)")
-        if not any(call.keywords):
-            if function:
-                return self._operation(function, call.operands, place)
-            is_best = call.name == "best"
-            match call.name, call.operands:
-                case "repeat", (count, roll):
-                    return self._repeat(count, roll, place)
-                case "deck", (die,):
-                    return self._deck(die, place)
-                case "draw", (count, source):
-                    return self._draw(count, source, place)
-                case "each", (Binder(operands=(Condition(operator="in"), _)) as binder,):
-                    return self._each(binder, place)
-                case "best" | "worst", (
-                    Binder(operands=(Condition(operator="a..b" | "from"), _)) as binder,
-                ):
-                    return self._choose_value(binder, is_best, place)
-                case "best" | "worst", (_, _, *_):
-                    return self._choose_option(call.operands, is_best, place)
-        raise DiceError(f"{call.name} is written {usage}")
-
-    def _takes_arguments(self, name: str, place: _Place) -> bool:
+    def _takes_arguments(self, name: str, place: Place) -> bool:
         """Only such a name hides a function in a call: `let pool = 3d6; pool(pool, d4)` works."""
         if (found := place.local.get(name)) is not None:
-            return isinstance(found, _Local) and bool(found.definition.parameters)
+            return isinstance(found, LocalDefinition) and bool(found.definition.parameters)
         try:
             outer = None if (place.scope, name) in self.hints else place.scope.find(name)
         except DiceError as error:
@@ -464,12 +272,12 @@ class Resolver:
             return False
         return bool(outer and outer[0].parameters)
 
-    def _name(self, node: Identifier, place: _Place) -> Checked:
+    def _name(self, node: Identifier, place: Place) -> Checked:
         built_in = self._built_ins.get(node.name)
         if built_in and node.operands and not self._takes_arguments(node.name, place):
             return self._built_in(node, built_in.usage, place)
         found = place.local.get(node.name)
-        if isinstance(found, _Slot):
+        if isinstance(found, Slot):
             if node.called:
                 raise DiceError(f"{node.name} is a value, so it takes no arguments; * multiplies")
             return (RollRef if found.is_roll else ValueRef)((), node.name, found.number), found.kind
@@ -478,7 +286,7 @@ class Resolver:
         if outer := place.scope.find(node.name):
             for topic, hint in place.scope.hints(node.name).items():
                 self.hints.setdefault((place.scope, topic), hint)
-            return self._call(node, place, outer[0], _Place(outer[2], outer[1]))
+            return self._call(node, place, outer[0], Place(outer[2], outer[1]))
         if built_in:
             raise DiceError(f"{node.name} needs its arguments, as in {built_in.usage}")
         if node.name == "given":
@@ -486,9 +294,7 @@ class Resolver:
         known = [*place.local, *place.scope.names(), *self._built_ins]
         raise DiceError(f"unknown name '{node.name[:30]}'{nearest(node.name, known)}")
 
-    def _call(
-        self, node: Identifier, place: _Place, definition: Definition, home: _Place
-    ) -> Checked:
+    def _call(self, node: Identifier, place: Place, definition: Definition, home: Place) -> Checked:
         parameters = definition.parameters
         given = arguments_by_place(node, definition)
         arguments: dict[int, Checked] = {}
@@ -512,7 +318,7 @@ class Resolver:
         return Invoke(tuple(n for n, _ in arguments.values()), function, places, names), kind
 
     def _function(
-        self, definition: Definition, home: _Place, shape: tuple[tuple[int, Kind], ...]
+        self, definition: Definition, home: Place, shape: tuple[tuple[int, Kind], ...]
     ) -> tuple[Function, Kind]:
         owner = self._serial(home.owner, id(definition), home.scope, shape, *_local_kinds(home))
         if function := self._functions.get(owner):
@@ -528,11 +334,11 @@ class Resolver:
         place, defaults = home._replace(owner=owner), []
         for index, parameter in enumerate(definition.parameters):
             if index in given or parameter.default is None:
-                slot = _Slot(given[index], dict(shape)[index], parameter.is_roll)
+                slot = Slot(given[index], dict(shape)[index], parameter.is_roll)
             else:
                 value, kind = self._visit(parameter.default, place)
                 value = retried(value)
-                slot = _Slot(self._serial(owner, index), kind, parameter.is_roll)
+                slot = Slot(self._serial(owner, index), kind, parameter.is_roll)
                 defaults.append((_deferred(value) if slot.is_roll else value, parameter, slot))
             place = place.binding(parameter.name, slot)
         body, self._gives[owner] = self._visit(definition.body, place)
@@ -548,25 +354,19 @@ class Resolver:
 _ELSEWHERE = Source("", built_in=True)
 
 
-def _find(name: str, place: _Place) -> _Slot | Definition | None:
-    if (found := place.local.get(name)) is not None:
-        return found if isinstance(found, _Slot) else found.definition
-    return outer[0] if (outer := place.scope.find(name)) else None
-
-
-def _starts_with_value(name: str, place: _Place) -> bool:
+def _starts_with_value(name: str, place: Place) -> bool:
     """Whether what stands before one of its dots should be read as a roll that may have fields."""
     heads = (name[:end] for end, char in enumerate(name) if char == ".")
-    head = next(filter(None, (_find(head, place) for head in heads)), None)
-    return head is not None and not (_needs_arguments(head) and _find(name, place))
+    head = next(filter(None, (place.find(head) for head in heads)), None)
+    return head is not None and not (_needs_arguments(head) and place.find(name))
 
 
-def _needs_arguments(found: _Slot | Definition) -> bool:
+def _needs_arguments(found: Slot | Definition) -> bool:
     return isinstance(found, Definition) and any(p.default is None for p in found.parameters)
 
 
-def _can_roll(name: str, place: _Place) -> bool:
-    found = _find(name, place) or _find(name.rpartition(".")[0], place)
+def _can_roll(name: str, place: Place) -> bool:
+    found = place.find(name) or place.find(name.rpartition(".")[0])
     return found is not None and not _needs_arguments(found)
 
 
@@ -575,8 +375,8 @@ def _deferred(roll: Node) -> Node:
     return ValueRef((), roll.name, roll.slot) if isinstance(roll, RollRef) else Deferred((roll,))
 
 
-def _local_kinds(place: _Place) -> list[Kind]:
-    return [found.kind for found in place.local.values() if isinstance(found, _Slot)]
+def _local_kinds(place: Place) -> list[Kind]:
+    return [found.kind for found in place.local.values() if isinstance(found, Slot)]
 
 
 def _mark_random(functions: list[Function]) -> None:

@@ -18,6 +18,7 @@ from dicehall.dice.core.constructs import (
     Field,
     Fields,
     Function,
+    Given,
     If,
     Invoke,
     Labelled,
@@ -34,7 +35,7 @@ from dicehall.dice.core.constructs import (
     body_text,
 )
 from dicehall.dice.core.conversions import Conversion, TermAsPool, result_places
-from dicehall.dice.core.forms import ChooseOption, Draw, Given
+from dicehall.dice.core.forms import ChooseOption, Draw
 from dicehall.dice.core.limits import MAX_NODES, TOO_MANY_NODES, USUAL
 from dicehall.dice.core.nodes import (
     ARITHMETIC,

@@ -12,6 +12,7 @@ from dicehall.dice.core.constructs import (
     Computed,
     Condition,
     Deferred,
+    Given,
     If,
     Labelled,
     Let,
@@ -23,7 +24,7 @@ from dicehall.dice.core.constructs import (
 )
 from dicehall.dice.core.conversions import PoolTotal, TermAsPool
 from dicehall.dice.core.extent import Extent, Measurer, check_divisor
-from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry, check_draw, deck_size
+from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Retry, check_draw, deck_size
 from dicehall.dice.core.functions import FUNCTIONS, Takes
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Negate, Node, Number, Product, Sum

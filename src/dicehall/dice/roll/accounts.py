@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dicehall.dice.core.constructs import Let, Several, Staked, ValueRef
-from dicehall.dice.core.forms import Given, Retry
+from dicehall.dice.core.constructs import Given, Let, Several, Staked, ValueRef
+from dicehall.dice.core.forms import Retry
 from dicehall.dice.core.kinds import NUMBER, TRUTH
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.roll.narration import Narrator

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry, check_draw, deck_size
+from dicehall.dice.core.constructs import Given
+from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Retry, check_draw, deck_size
 from dicehall.dice.core.nodes import Dice
 from dicehall.dice.core.pools import Pool
 from dicehall.dice.errors import DiceError

@@ -10,6 +10,7 @@ from dicehall.dice.core.constructs import (
     Deferred,
     Field,
     Fields,
+    Given,
     If,
     Invoke,
     Let,
@@ -28,7 +29,6 @@ from dicehall.dice.core.forms import (
     Deck,
     Draw,
     Each,
-    Given,
     Retry,
 )
 from dicehall.dice.core.nodes import ARITHMETIC, Dice, Node

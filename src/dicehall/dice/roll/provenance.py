@@ -12,6 +12,7 @@ from dicehall.dice.core.constructs import (
     Deferred,
     Field,
     Fields,
+    Given,
     If,
     Invoke,
     Labelled,
@@ -32,7 +33,7 @@ from dicehall.dice.core.conversions import (
     TermAsPool,
     WordsAsPool,
 )
-from dicehall.dice.core.forms import Choice, ChoosePart, Deck, Draw, Each, Given, Retry
+from dicehall.dice.core.forms import Choice, ChoosePart, Deck, Draw, Each, Retry
 from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
 from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
 from dicehall.dice.core.pools import Member, Pool

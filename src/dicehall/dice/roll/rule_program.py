@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dicehall.dice.core.constructs import Let, Several
-from dicehall.dice.core.forms import Given, Retry
+from dicehall.dice.core.constructs import Given, Let, Several
+from dicehall.dice.core.forms import Retry
 from dicehall.dice.core.kinds import result_of
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node, Stake
