@@ -47,7 +47,7 @@ ROLLED_DIE = """value kept exploded crit fumble rerolled chain landed cause work
 counts marked"""
 FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
-        --seed --mute --graphics --record --version --no-log --set --sheet --campaign
+        --seed --mute --graphics --record --version --no-log --set --sheet --campaign --markdown
         --inline-errors --dialect --share --lan --port --public-url --table --name --webhook""",
     "odds": """-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
         --anydice""",

@@ -130,7 +130,7 @@ def test_only_a_number_has_a_total(text):
         ("let nat = d20; if nat == 20 then 2d8+3 else 0", [4], "nat: d20 (4) -> 0"),
         ("def dex = 3; def hide = d20 + dex; hide", [9], "hide: d20 (9) + dex (3) = 12"),
         ("d20+5 vs d20", [1, 2], "d20 (1) + 5 = 6 vs d20 (2) = 2: success by 4"),
-        ("pbta(1)", [3, 4], "pbta: 2d6 (3, 4) + bonus (1) -> weak hit"),
+        ("pbta(1)", [3, 4], "pbta: 2d6 (3, 4) + bonus (1) = 8 -> weak hit"),
         ("let p = 3d6sd; n: count(p > 1)", [1, 5, 2], "p: 3d6sd (5, 2, 1) -> n: 2"),
         ("highest(repeat(2, d6))", [1, 5], "highest({d6 (1), d6 (5)}) = 5"),
         ("(2d6+4)[slashing]", [1, 5], "(2d6 (1, 5) + 4)[slashing] = 10"),

@@ -4,7 +4,8 @@ import re
 
 from dicehall.arena.colours import named_in
 from dicehall.dice import DiceError, Roll
-from dicehall.dice.formatting import result_text
+from dicehall.dice.formatting import is_strike, result_text, strike_phrases
+from dicehall.dice.roll.roll import result_lines
 
 _LONGEST_SHOUT = 32
 _PLURAL = re.compile(r"(?<=ss)es$|(?<![isu])s$")
@@ -37,7 +38,7 @@ def label_totals(roll: Roll) -> list[str]:
     return [
         f"{label} {total}"
         for label, total in roll.by_label.items()
-        if has_total(roll) or named_in(label) != label.casefold()
+        if has_total(roll) or not (named_in(label) == label.casefold() or is_strike(roll.result))
     ]
 
 
@@ -70,13 +71,15 @@ def working(roll: Roll) -> str:
         return str(roll).replace(f": {roll.verdict}", "", 1)
     if has_total(roll):
         return str(roll)
-    before, found, after = str(roll).rpartition(f" -> {result_text(roll.result)}")
+    before, found, after = str(roll).rpartition(f" -> {result_lines(roll)}")
     return before + after if found else after
 
 
 def _phrases(roll: Roll) -> list[str]:
     if not isinstance(roll.result, dict):
         return [result_text(roll.result) or "blank"]
+    if is_strike(roll.result):
+        return strike_phrases(roll.result, roll.by_label)
     fields = sorted(roll.result.items(), key=lambda field: field[0] != "outcome")
     return [_phrase(name.replace("_", " "), value) for name, value in fields]
 

@@ -20,7 +20,7 @@ from dicehall.cli.arguments import (
 from dicehall.cli.messages import complain, pass_on_hints, read_expression, report
 from dicehall.cli.sheets import add_name_flags, scope_from
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
-from dicehall.dice.formatting import result_text
+from dicehall.dice.roll.roll import result_lines
 from dicehall.dice.seeds import chosen_seed
 from dicehall.version import __version__
 
@@ -60,6 +60,7 @@ def build_parser() -> Parser:
     mode("-p", "--print", action="store_true", help="print the total and exit")
     mode("-v", "--verbose", action="store_true", help="print every die and exit")
     mode("--json", action="store_true", help="print the roll as JSON and exit")
+    mode("--markdown", action="store_true", help="print every die as Markdown and exit")
     mode("-i", "--interactive", action="store_true", help="roll at a line prompt")
     mode("-e", "--expected-value", action="store_true", help="print range, mean and deviation")
     add("-n", "--count", type=positive, metavar="N", help="roll N times, a result a line")
@@ -149,8 +150,8 @@ def main(argv: list[str]) -> int:
 
 
 def _wants_arena(options: argparse.Namespace) -> bool:
-    printing = options.print or options.verbose or options.json or options.expected_value
-    if printing or options.count or options.record is not None:
+    printing = options.print or options.verbose or options.json or options.markdown
+    if printing or options.expected_value or options.count or options.record is not None:
         return False
     return sys.stdout.isatty() and sys.stdin.isatty() and os.environ.get("TERM") != "dumb"
 
@@ -205,7 +206,7 @@ def _answer(
         return None
     show, write = _formatter(options), sys.stdout.write
     # The other forms say so themselves.
-    watch_cap = not (options.verbose or options.json)
+    watch_cap = not (options.verbose or options.json or options.markdown)
     roll = None
     for _ in range(count):
         roll = evaluate(parsed, rng)
@@ -221,7 +222,9 @@ def _answer(
 def _formatter(options: argparse.Namespace) -> Callable[[Roll], str]:
     if options.json:
         return Roll.to_json
-    return str if options.verbose else lambda roll: result_text(roll.result)
+    if options.markdown:
+        return Roll.markdown
+    return str if options.verbose else result_lines
 
 
 def _prompt(text: str, options: argparse.Namespace, rng: random.Random) -> int:

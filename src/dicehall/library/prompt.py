@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import IO
 
 from dicehall.dice import DiceError, Parsed, evaluate, parse_text
-from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.breakdown import CAPPED
+from dicehall.dice.roll.roll import result_lines
 from dicehall.dice.syntax.rule_files import source_of
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, TextSheet
 
@@ -88,7 +88,7 @@ class Interaction(cmd.Cmd):
                 whole = evaluate(self._last, self._rng)
                 for roll in whole.rolls or [whole]:
                     notes = [note for note in (roll.verdict, CAPPED * roll.capped) if note]
-                    text = result_text(roll.result)
+                    text = result_lines(roll)
                     self._say(f"{text} ({'; '.join(notes)})" if notes else text)
         except DiceError as error:
             self._complain(error)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dicehall.dice.core.nodes import Stake
-from dicehall.dice.formatting import result_text
+from dicehall.dice.formatting import is_strike, result_text
 from dicehall.dice.roll.breakdown import SCORE_MARKS, as_shown, laid_out, notes
 from dicehall.dice.roll.record import Account, RolledDie, Term
 
@@ -28,6 +28,11 @@ class Told(NamedTuple):
     stake: Stake | None
     verdict: str
     account: Callable[[], Account]
+
+    @property
+    def result_text(self) -> str:
+        by_label = self.account().by_label if is_strike(self.result) else ()
+        return result_text(self.result, by_label=by_label)
 
 
 def markdown(rolls: Sequence[Told], comment: str, limit: int) -> str:
@@ -59,7 +64,7 @@ def markdown(rolls: Sequence[Told], comment: str, limit: int) -> str:
         (has_room and _longest(whole, limit))
         or _longest(brief, limit)
         or _longest(first, min(len(rolls), limit))
-        or _clipped(result_text(rolls[0].result), limit)
+        or _clipped(rolls[0].result_text, limit)
     )
 
 
@@ -107,7 +112,7 @@ def _breakdown(roll: Told, room: int, result_room: int) -> str:
 
 def _outcome(roll: Told, room: int, target_dice: str = "") -> str:
     result, stake = roll.result, roll.stake
-    shown = str(result) if type(result) is int else _clipped(result_text(result).strip(), room)
+    shown = str(result) if type(result) is int else _clipped(roll.result_text.strip(), room)
     text = f"**{shown}**" if shown else '""'
     return f"{text} {stake.sign} {target_dice}{stake.target}: {roll.verdict}" if stake else text
 

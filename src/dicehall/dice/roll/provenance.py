@@ -39,6 +39,7 @@ from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
 from dicehall.dice.core.pools import Member, Pool
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.stack import on_new_stack
+from dicehall.dice.formatting import STRIKE_FIELDS
 from dicehall.dice.roll.record import Term
 from dicehall.dice.roll.trace import Trace
 
@@ -105,6 +106,7 @@ class Provenance:
             case Number():
                 return Flow(labels={node.label: node.value} if node.label else {})
             case ValueRef():
+                trace.is_random = setting.names[node.slot].wave >= 0
                 return setting.names[node.slot]
             case Deferred():
                 return Flow(inner=setting.names)
@@ -133,7 +135,9 @@ class Provenance:
                     name: self._flow(child, setting._replace(name=name))
                     for name, child in zip(node.names, children, strict=True)
                 }
-                labels = {k: v for flow in reversed(flows.values()) for k, v in flow.labels.items()}
+                # A strike's labels are its kinds of damage, so one on a bonus to hit is left out.
+                counted = [flows["damage"]] if node.names == STRIKE_FIELDS else [*flows.values()]
+                labels = {k: v for flow in reversed(counted) for k, v in flow.labels.items()}
                 return _joined(flows.values())._replace(labels=labels, inner=flows)
             case Labelled():
                 return self._labelled(node, trace, setting)

@@ -9,6 +9,7 @@ from dicehall.dice.core.nodes import Stake
 from dicehall.dice.core.value import Value, cached
 from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.errors import DiceError
+from dicehall.dice.formatting import is_strike, result_text
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.term_roller import Log
 
@@ -274,6 +275,13 @@ def rolled(parsed: Parsed, outcomes: list[Outcome], log: Log) -> Roll:
         for place, (text, outcome) in enumerate(zip(parsed.rule.texts, outcomes, strict=True), 1)
     )
     return whole
+
+
+def result_lines(roll: Roll) -> str:
+    """The result alone, with a line for each of several rolls."""
+    if roll.rolls:
+        return "\n".join(map(result_lines, roll.rolls))
+    return result_text(roll.result, by_label=roll.by_label if is_strike(roll.result) else ())
 
 
 def steps_taken(roll: Roll) -> int:

@@ -19,7 +19,17 @@ if TYPE_CHECKING:
 class Trace:
     """A node as it was evaluated. The terms from `first` up to `last` were rolled within it."""
 
-    __slots__ = ("children", "first", "has_story", "is_deep", "last", "node", "note", "value")
+    __slots__ = (
+        "children",
+        "first",
+        "has_story",
+        "is_deep",
+        "is_random",
+        "last",
+        "node",
+        "note",
+        "value",
+    )
     last: int
     # Whether it rolled dice or made a choice, and so has something to tell.
     has_story: bool
@@ -32,6 +42,8 @@ class Trace:
         self.first = first
         # Whether this call's body ran `on_new_stack`. Whatever descends the trace does the same.
         self.is_deep = False
+        # Whether it is a name whose value came from dice. `Provenance` works that out.
+        self.is_random = False
         self.children: list[Trace] = []
 
     @property
