@@ -209,7 +209,8 @@ class FormWriter(Writer):
     def dealt(self, body):
         def first(a):
             rest = self.with_name("pool", lambda b: second(a, b))
-            return f"let cards = {self.deck()}; let {a} = draw({self.small()}, cards); {rest}"
+            size = self.pick("0", "1", "2", "2", "d2")
+            return f"let cards = {self.deck()}; let {a} = draw({size}, cards); {rest}"
 
         def second(a, b):
             third = f"draw(1, without(cards, pool({a}, {b})))"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial, reduce
 from math import prod
 from typing import Any
@@ -189,14 +191,14 @@ class OperationOdds(OddsCompiler):
         return self._over(node.operands[:1], repeat)
 
     def _deal(self, node: Deal) -> Computation:
-        body = self._compile(node.operands[-1])
+        body, bind = self._compile(node.operands[-1]), self._cache.bind
 
         def deal(names: Names, outcomes: list[Any]) -> Any:
             def dealt(*hands: Any) -> Any:
                 names.update(zip(node.slots, hands, strict=True))
                 return body(names)
 
-            return self._cache.bind(dealt_hands(*outcomes), dealt)
+            return bind(outcomes, lambda *heads: bind(dealt_hands(*heads), dealt))
 
         return self._over(node.operands[:-1], deal)
 
@@ -208,6 +210,18 @@ class OperationOdds(OddsCompiler):
             def odds_for(value: Any) -> Outcomes:
                 return Outcomes.of(self._finite(item(names | {node.slot: value})))
 
+            def all_met(pool: Any) -> Any:
+                parts: list[Any] = [Pool.of(())]
+                chance = Fraction(1)
+                for value, dice in Counter(pool.values).items():
+                    one = Conditioned.of(item(names | {node.slot: value}), Fraction(1))
+                    if not (chance := chance * one.chance**dice):
+                        return UNMET
+                    parts.append(repeated_pool(Outcomes.of(self._finite(one.outcome)), dice))
+                return Conditioned(reduce(Joined.of, parts), chance)
+
+            if facts.conditions:
+                return bind(outcomes, all_met)
             return each_of(outcomes[0], odds_for, reads_die, facts.rolls_dice, bind)
 
         return self._over(node.operands[:1], each)
