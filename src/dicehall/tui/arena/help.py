@@ -29,6 +29,11 @@ SECTIONS = {
         'd{"heads","tails"}  "{2d4} goblins"': "Word faces; a roll inside words",
         "dnd_attack(7, 15, 2d6, 4)  pbta(1)": "Games are built in: F6 lists them",
     },
+    "More rules": {
+        "let p = 3d6; given p > 9; highest(p)": "Throw again until a condition holds",
+        "let x = d6; best(x, d6)": "Take the option with the best mean",
+        "draw(5, deck(d{1..13:4}))": "Cards, none twice",
+    },
     "More dice": {
         "(d4)d6  2*(d6+1)  max(d6,d8)": "Also / min() abs() mod()",
         "d6!!  d6!p  d10!>8  d6!o": "Compound; penetrate; on 8 up; once",
