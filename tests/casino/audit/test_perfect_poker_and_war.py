@@ -78,7 +78,9 @@ def test_three_card_poker_matches_playing_every_dealer(hand):
     own, nets = cards(hand), []
     for dealer in combinations([card for card in DECK if card not in own], 3):
         shoe = StackedShoe([*own, *dealer])
-        played = three_card.ThreeCardRound(Bet("ante", STAKE), shoe, three_card.PAYS, STAKE)
+        played = three_card.ThreeCardRound(
+            Bet("ante", STAKE), shoe, shoe.deal, three_card.PAYS, STAKE
+        )
         played.act(three_card.PLAY)
         nets.append(played.net / STAKE)
     found = worths(three_card_poker.advise(dealt(three_card.ThreeCardPoker, "ante", hand)))

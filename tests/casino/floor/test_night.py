@@ -207,7 +207,7 @@ def test_each_trait_moves_its_decision():
     assert len(chased) > len(level) == len(limits(low, Archetype.BEGINNER)[1]) == 1
 
     def plans(traits, game):
-        return [habits.choose_plan(traits, game, rng) for _ in range(100)]
+        return [habits.choose_plan(traits, game.plans, rng) for _ in range(100)]
 
     rungs = [list(map(roulette.plans.index, plans(traits, roulette))) for traits in (low, high)]
     assert max(rungs[0]) < min(rungs[1])

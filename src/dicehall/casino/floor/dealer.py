@@ -8,7 +8,8 @@ from dicehall.casino.floor.books import Movement
 from dicehall.casino.floor.feed import Topic, Weight
 from dicehall.casino.floor.patrons import Patron, Place
 from dicehall.casino.floor.state import Building
-from dicehall.casino.floor.tables import FloorTable, Seat, Wager, Win, affordable, play_round
+from dicehall.casino.floor.tables import FloorTable, Seat, Win, affordable
+from dicehall.casino.games.game import Wager
 from dicehall.casino.games.money import chips_text
 from dicehall.casino.games.registry import FLOOR_GAMES
 from dicehall.casino.games.round import Round
@@ -27,6 +28,7 @@ class Dealer:
         self._got_up = got_up
         settings = building.settings
         self.game = game = FLOOR_GAMES[table.game]
+        self.plans = game.plans_at(table.number)
         self.capacity, self.pace = settings.format(game)
         limit = settings.high_limit if table.high_limit else settings.limit
         self.least = max(settings.least_stake, game.least_stake)
@@ -44,7 +46,7 @@ class Dealer:
         table.seats.append(
             Seat(
                 patron,
-                habits.choose_plan(patron.traits, self.game, rng),
+                habits.choose_plan(patron.traits, self.plans, rng),
                 *habits.progression(patron, self.least, self.greatest),
                 habits.somewhere_in(building.settings.rounds_a_sitting, rng),
                 habits.rounds_on_a_plan(patron.traits, rng),
@@ -83,7 +85,7 @@ class Dealer:
         wagers = self._take_bets()
         if wagers:
             # Every hand is played before a chip moves, so a fault in a game can't unbalance us.
-            self._settle(play_round(self.game, wagers, self.building.rng))
+            self._settle(self.game.play_table(wagers, self.building.rng))
 
     def _take_bets(self) -> list[Wager]:
         """People get up before a round rather than after one, so a watcher sees how it ended."""
@@ -103,7 +105,7 @@ class Dealer:
                 continue
             seat.rounds_on_plan -= 1
             if seat.rounds_on_plan < 0:
-                seat.plan = habits.choose_plan(patron.traits, game, building.rng)
+                seat.plan = habits.choose_plan(patron.traits, self.plans, building.rng)
                 seat.rounds_on_plan = habits.rounds_on_a_plan(patron.traits, building.rng)
             run, stakes = visit.streak * seat.raises_on, seat.stakes
             stake = stakes[min(run, len(stakes) - 1)] if run > 0 else stakes[0]

@@ -9,7 +9,7 @@ from dicehall.casino.floor.patrons import Patron, Place, stranger
 from dicehall.casino.floor.pit import Pit
 from dicehall.casino.floor.settings import Band
 from dicehall.casino.floor.state import Building, RefusedError
-from dicehall.casino.floor.tables import affordable, play_round
+from dicehall.casino.floor.tables import affordable
 from dicehall.casino.floor.tournament import (
     Runner,
     Terms,
@@ -168,13 +168,13 @@ class Director:
         game, rng = FLOOR_GAMES[tournament.terms.game], building.rng
         least = least_bet(tournament.terms, tournament.round)
         playing = [at for at in places if affordable(game, runners[at].stack) >= game.least_stake]
-        wagers = []
+        plans, wagers = game.plans_at(tournament.number), []
         for at in playing:
             stack, traits = runners[at].stack, building.patron(runners[at].patron).traits
             wanted = habits.tournament_stake(traits, stack, least) // CHIP * CHIP
             stake = min(wanted, affordable(game, stack), game.greatest_stake)
-            wagers.append((habits.choose_plan(traits, game, rng), stake, stack - stake))
-        for at, played in zip(playing, play_round(game, wagers, rng), strict=True):
+            wagers.append((habits.choose_plan(traits, plans, rng), stake, stack - stake))
+        for at, played in zip(playing, game.play_table(wagers, rng) if wagers else (), strict=True):
             patron, name, stack, hands = runners[at][:4]
             runners[at] = Runner(patron, name, stack + played.net, hands + 1)
         building.state.feed.routine += 1

@@ -1,6 +1,7 @@
 """How traits become decisions: the stake, the bet, the table, and when to go home."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -55,9 +56,9 @@ def progression(patron: Patron, least: int, greatest: int) -> tuple[int, tuple[i
     return direction, tuple([max(least, min(stake, greatest)) for stake in stakes])
 
 
-def choose_plan(traits: Traits, game: Game[Any], rng: Random) -> BettingPlan:
+def choose_plan(traits: Traits, offered: Sequence[BettingPlan], rng: Random) -> BettingPlan:
     careless = rng.random() * 70 > traits.read
-    plans = [plan for plan in game.plans if plan.careless == careless] or game.plans
+    plans = [plan for plan in offered if plan.careless == careless] or offered
     reach = traits.appetite / 100 + (rng.random() - 0.5) * _LADDER_SPREAD
     return plans[min(len(plans) - 1, max(0, int(reach * len(plans))))]
 

@@ -35,13 +35,14 @@ def _plan(each: int, extra: list[str], high_limit: list[str]) -> tuple[Placement
     )
 
 
+_GAMES = f"{len(FLOOR_GAMES)} floor games"
 PRESETS = {
     "quiet": Preset("A quiet night", "a few of the classics", _plan(0, _headliners(6), [])),
     "busy": Preset(
         "A busy floor",
-        "every game, and a high-limit room",
+        f"the {_GAMES}, with high limits",
         _plan(1, _headliners(3), _headliners(3)),
     ),
-    "each": Preset("One of everything", "a table for each game", _plan(1, [], [])),
-    "full": Preset("The full floor", "three of every game", _plan(3, [], _headliners(5))),
+    "each": Preset("One of everything", "one for each floor game", _plan(1, [], [])),
+    "full": Preset("The full floor", f"three each of the {_GAMES}", _plan(3, [], _headliners(5))),
 }

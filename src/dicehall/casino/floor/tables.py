@@ -1,27 +1,13 @@
-"""One table on the floor, its seats, and the playing of a round through the game's own rules."""
+"""One table on the floor, and its seats."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from random import Random
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from dicehall.casino.floor.analytics import Tally
 from dicehall.casino.floor.patrons import Patron
-from dicehall.casino.games.game import BettingPlan, DrawGame, Game
+from dicehall.casino.games.game import BettingPlan, Game
 from dicehall.casino.games.money import CHIP
 from dicehall.casino.games.round import Round
-
-# A plan, its stake, and what is left in the stack for a double or a raise.
-Wager = tuple[BettingPlan, int, int]
-
-
-def play_round(game: Game[Any], wagers: Sequence[Wager], rng: Random) -> list[Round[Any]]:
-    """A finished round for each wager. It moves no chips."""
-    if game.shared:
-        draws = cast(DrawGame[Any], game)
-        outcome = draws.draw(rng)
-        return [draws.settle((plan.place(stake, rng),), outcome) for plan, stake, _ in wagers]
-    return [game.play(plan, stake, rng, spare) for plan, stake, spare in wagers]
 
 
 def affordable(game: Game[Any], stack: int) -> int:

@@ -1,7 +1,7 @@
 """What a game says about itself, and how it is played with nobody at the keys."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -38,6 +38,19 @@ class BettingPlan(NamedTuple):
     def place(self, stake: int, rng: Random) -> Bet:
         return Bet(self.bet, stake, self.pick(rng) if self.pick else None)
 
+    def play_out(self, played: RoundT, rng: Random) -> RoundT:
+        choose = self.choose
+        if choose is None:
+            played.leave()
+        else:
+            while not played.finished:
+                played.act(choose(played, rng))
+        return played
+
+
+# A plan, its stake, and what is left in the stack for a double or a raise.
+Wager = tuple[BettingPlan, int, int]
+
 
 class Rules(NamedTuple):
     paragraphs: tuple[str, ...]
@@ -68,7 +81,7 @@ class Game(Attraction, Generic[RoundT]):
     plans: tuple[BettingPlan, ...]
 
     on_floor = True
-    # Everyone at a floor table has the same outcome. Only a DrawGame can.
+    # Every bet at a floor table is settled against one outcome. Only a DrawGame can be.
     shared = False
     # The most that a round can come to stake, in opening stakes.
     cover = 1
@@ -81,14 +94,15 @@ class Game(Attraction, Generic[RoundT]):
 
     def play(self, plan: BettingPlan, stake: int, rng: Random, spare: int = UNLIMITED) -> RoundT:
         """Play a whole round by `plan`."""
-        played = self.start((plan.place(stake, rng),), rng, spare)
-        choose = plan.choose
-        if choose is None:
-            played.leave()
-        else:
-            while not played.finished:
-                played.act(choose(played, rng))
-        return played
+        return plan.play_out(self.start((plan.place(stake, rng),), rng, spare), rng)
+
+    def play_table(self, wagers: Sequence[Wager], rng: Random) -> list[RoundT]:
+        """A finished round for each seat of a floor table. Here each has a machine to itself."""
+        return [self.play(plan, stake, rng, spare) for plan, stake, spare in wagers]
+
+    def plans_at(self, table: int) -> Sequence[BettingPlan]:
+        """Those that the rules of the floor table with this number allow."""
+        return self.plans
 
     def label(self, kind: str) -> str:
         return next((each.label for each in self.kinds if each.name == kind), kind)
@@ -116,6 +130,12 @@ class DrawGame(Game[DrawnRound[OutcomeT]]):
         self, bets: tuple[Bet, ...], rng: Random, spare: int = UNLIMITED
     ) -> DrawnRound[OutcomeT]:
         return self.settle(bets, self.draw(rng))
+
+    def play_table(self, wagers: Sequence[Wager], rng: Random) -> list[DrawnRound[OutcomeT]]:
+        if not self.shared:
+            return super().play_table(wagers, rng)
+        outcome = self.draw(rng)
+        return [self.settle((plan.place(stake, rng),), outcome) for plan, stake, _ in wagers]
 
 
 def below(limit: int, rng: Random) -> int:

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import sys
 import time
 from collections.abc import Callable, Sequence
 from itertools import compress, count
@@ -27,6 +26,7 @@ from dicehall.sound.speaker import Sound, Speaker
 from dicehall.tui.app import HallApp
 from dicehall.tui.canvas.colours import Depth
 from dicehall.tui.canvas.probe import Graphics
+from dicehall.tui.driver.encoding import terminal_encoding
 
 if TYPE_CHECKING:
     from dicehall.casino.screens.tray_view import TableTray
@@ -45,10 +45,6 @@ _FASTEST_THROW = 2.0
 def _stretch(cell_width: int, cell_height: int) -> float:
     """Within the shapes that fonts have, since some terminals report nonsense."""
     return min(max(round(cell_height / cell_width / 2, 2), 0.85), 1.35)
-
-
-def _glyphs() -> dict[int, str]:
-    return stand_ins(getattr(sys.__stderr__, "encoding", "utf-8"))
 
 
 def _changes(old: Grid, grid: Grid, y: int) -> list[Region]:
@@ -77,6 +73,7 @@ class CasinoView(Widget, can_focus=True):
         self.grid = Grid(0, 0)
         self._strips: list[Strip] = []
         self._look = Look.COLOUR
+        self._glyphs = stand_ins(terminal_encoding())
         self._timer: asyncio.TimerHandle | None = None
         self._ticked = self._next = time.monotonic()
         self._tray: TableTray | None = None
@@ -155,7 +152,7 @@ class CasinoView(Widget, can_focus=True):
         self.casino.display = Display(
             _stretch(*self._graphics.cell_size()),
             coloured,
-            least_die if coloured and not _glyphs() else math.inf,
+            least_die if coloured and not self._glyphs else math.inf,
         )
         old, grid = self.grid, self.casino.frame(*self.size)
         self.grid = grid
@@ -199,7 +196,7 @@ class CasinoView(Widget, can_focus=True):
     def _strip(self, y: int) -> Strip:
         system = self.app.console.color_system
         depth = Depth(system) if system in ("256", "standard") else Depth.TRUE
-        return strip(self.grid, y, self._look, depth, _glyphs())
+        return strip(self.grid, y, self._look, depth, self._glyphs)
 
     def _press(self, key: str) -> None:
         self._wake()

@@ -3,7 +3,6 @@
 import os
 import select
 import signal
-import sys
 from codecs import getincrementaldecoder
 from typing import Any, cast
 
@@ -11,6 +10,7 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
+from dicehall.tui.driver.encoding import terminal_encoding
 from dicehall.tui.driver.paced import PATIENCE, PacedDriver
 from dicehall.tui.driver.parser import Parser
 
@@ -27,7 +27,7 @@ class _Output:
 
     def __init__(self) -> None:
         self._descriptor = 1 if os.isatty(1) else 2
-        self._encoding = getattr(sys.__stderr__, "encoding", "utf-8")
+        self._encoding = terminal_encoding()
         self.writing = False
         self.sent = 0
 

@@ -1,14 +1,14 @@
 """75-ball bingo, paid on how soon the first line comes. Cells run 0 to 24, row by row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
 from dicehall.casino.games.arcade.hopper import draw_distinct
-from dicehall.casino.games.game import BetKind, BettingPlan, DrawGame, Room, Rules
+from dicehall.casino.games.game import BetKind, BettingPlan, DrawGame, Room, Rules, Wager
 from dicehall.casino.games.money import multiplier_text, times
-from dicehall.casino.games.round import Bet
+from dicehall.casino.games.round import Bet, DrawnRound
 
 BALLS = 75
 SIDE = 5
@@ -37,6 +37,15 @@ class Calling(NamedTuple):
     marked_on: tuple[int, ...]
     first_line: int
     numbering: int
+    # At a table of several cards the balls are drawn first, and this is their order.
+    balls: tuple[int, ...] = ()
+
+    @classmethod
+    def marking(
+        cls, marked_on: tuple[int, ...], numbering: int, balls: tuple[int, ...] = ()
+    ) -> "Calling":
+        first_line = min([max(line(marked_on)) for line in _LINE_GETTERS])
+        return cls(marked_on, first_line, numbering, balls)
 
     def lines(self) -> tuple[tuple[int, ...], ...]:
         """The lines that the ball numbered `first_line` completes."""
@@ -46,20 +55,26 @@ class Calling(NamedTuple):
 
     def card(self) -> tuple[int, ...]:
         """The number in each cell, and 0 in the free one."""
-        rng = Random(self.numbering)
-        columns = [draw_distinct(SIDE, PER_COLUMN, rng) for _ in LETTERS]
-        return tuple(
-            0 if cell == FREE else columns[cell % SIDE][cell // SIDE] + cell % SIDE * PER_COLUMN
-            for cell in range(SIDE * SIDE)
-        )
+        return _card(self.numbering)
 
     def calls(self) -> tuple[int, ...]:
         """All the balls, in the order that they would come out."""
+        if self.balls:
+            return self.balls
         card = self.card()
         on_card = dict(zip(self.marked_on, card, strict=True))
         misses = [ball for ball in range(1, BALLS + 1) if ball not in card]
         Random(self.numbering + 1).shuffle(misses)
         return tuple(on_card.get(turn) or misses.pop() for turn in range(1, BALLS + 1))
+
+
+def _card(numbering: int) -> tuple[int, ...]:
+    rng = Random(numbering)
+    columns = [draw_distinct(SIDE, PER_COLUMN, rng) for _ in LETTERS]
+    return tuple(
+        0 if cell == FREE else columns[cell % SIDE][cell // SIDE] + cell % SIDE * PER_COLUMN
+        for cell in range(SIDE * SIDE)
+    )
 
 
 def letter(ball: int) -> str:
@@ -80,9 +95,19 @@ class Bingo(DrawGame[Calling]):
 
     def draw(self, rng: Random) -> Calling:
         turns = draw_distinct(SIDE * SIDE - 1, BALLS, rng)
-        marked_on = (*turns[:FREE], 0, *turns[FREE:])
-        first_line = min([max(line(marked_on)) for line in _LINE_GETTERS])
-        return Calling(marked_on, first_line, rng.getrandbits(32))
+        return Calling.marking((*turns[:FREE], 0, *turns[FREE:]), rng.getrandbits(32))
+
+    def play_table(self, wagers: Sequence[Wager], rng: Random) -> list[DrawnRound[Calling]]:
+        """One caller, and a card each."""
+        balls = tuple(rng.sample(range(1, BALLS + 1), BALLS))
+        turns = {ball: turn for turn, ball in enumerate((0, *balls))}
+        rounds = []
+        for plan, stake, _ in wagers:
+            numbering = rng.getrandbits(32)
+            marked_on = tuple([turns[ball] for ball in _card(numbering)])
+            calling = Calling.marking(marked_on, numbering, balls)
+            rounds.append(self.settle((plan.place(stake, rng),), calling))
+        return rounds
 
     def multiplier(self, first_line: int) -> int:
         for last_ball, multiplier in self.pays.items():

@@ -1,14 +1,15 @@
 """Blackjack, from one deck without splitting or from a six-deck shoe with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from random import Random
 from typing import NamedTuple
 
-from dicehall.casino.games.cards.deck import ACE, DECK, Card, Shoe, Shuffle, rank
-from dicehall.casino.games.game import BetKind, BettingPlan, Game, Room, Rules
+from dicehall.casino.games.cards.banked import BankedGame
+from dicehall.casino.games.cards.deck import ACE, DECK, Card, Deal, Shoe, Shuffle, rank
+from dicehall.casino.games.game import BetKind, BettingPlan, Room, Rules, Wager
 from dicehall.casino.games.money import STAKE_BACK, odds_text, times, to_one
-from dicehall.casino.games.round import UNLIMITED, Bet, Round
+from dicehall.casino.games.round import Bet, Round
 
 # An ace counts 1 here; a hand's total adds the other ten where they fit.
 VALUE = tuple(1 if rank(card) == ACE else min(rank(card) + 2, 10) for card in DECK)
@@ -65,13 +66,14 @@ class Hand:
 class BlackjackRound(Round[Move]):
     """`dealer.cards[1]` is the hole card, which no strategy may look at."""
 
-    __slots__ = ("_deal", "dealer", "dealt_to", "hand", "hands", "pays", "variant")
+    __slots__ = ("_deal", "_to_dealer", "dealer", "dealt_to", "hand", "hands", "pays", "variant")
 
-    def __init__(self, bet: Bet, shoe: Shoe, pays: Pays, spare: int) -> None:
+    def __init__(self, bet: Bet, shoe: Shoe, to_dealer: Deal, pays: Pays, spare: int) -> None:
         super().__init__((bet,), spare)
         self.variant = VARIANTS[bet.kind]
         self.pays = pays
         self._deal = deal = shoe.deal
+        self._to_dealer = to_dealer
         # The hand being played.
         self.hand = hand = Hand(bet.stake)
         self.hands = [hand]
@@ -79,9 +81,9 @@ class BlackjackRound(Round[Move]):
         # Who got each card, in order: a place in `hands`, or DEALER.
         self.dealt_to = [0, DEALER, 0, DEALER]
         hand.add(deal())
-        dealer.add(deal())
+        dealer.add(to_dealer())
         hand.add(deal())
-        dealer.add(deal())
+        dealer.add(to_dealer())
         if hand.total == 21:
             hand.returned = times(bet.stake, pays.push if dealer.total == 21 else pays.blackjack)
         if hand.total == 21 or dealer.total == 21:
@@ -90,6 +92,11 @@ class BlackjackRound(Round[Move]):
     @property
     def up_card(self) -> Card:
         return self.dealer.cards[0]
+
+    def play_the_dealer(self) -> None:
+        while self.dealer.total < DEALER_STANDS:
+            self.dealer.add(self._to_dealer())
+            self.dealt_to.append(DEALER)
 
     def passive(self) -> Move:
         return STAND
@@ -141,9 +148,7 @@ class BlackjackRound(Round[Move]):
             self._open(hands[-1])
             return
         if hands[0].total <= 21 or hands[-1].total <= 21:
-            while dealer.total < DEALER_STANDS:
-                dealer.add(self._deal())
-                self.dealt_to.append(DEALER)
+            self.play_the_dealer()
         returned = 0
         for hand in hands:
             hand.returned = times(hand.stake, showdown(hand.total, dealer.total, self.pays))
@@ -213,7 +218,7 @@ def _plan(kind: str, strategy: str, *, careless: bool = False) -> BettingPlan:
     return BettingPlan(kind, strategy, choose=choose, careless=careless)
 
 
-class Blackjack(Game[BlackjackRound]):
+class Blackjack(BankedGame[BlackjackRound]):
     key = "blackjack"
     title = "Blackjack"
     room = Room.CARDS
@@ -231,9 +236,23 @@ class Blackjack(Game[BlackjackRound]):
         self.pays = pays
         self.shuffle = shuffle
 
-    def start(self, bets: tuple[Bet, ...], rng: Random, spare: int = UNLIMITED) -> BlackjackRound:
-        (bet,) = bets
-        return BlackjackRound(bet, self.shuffle(VARIANTS[bet.kind].decks, rng), self.pays, spare)
+    def decks(self, kind: str) -> int:
+        return VARIANTS[kind].decks
+
+    def deal(self, bet: Bet, shoe: Shoe, dealer: Deal, spare: int) -> BlackjackRound:
+        return BlackjackRound(bet, shoe, dealer, self.pays, spare)
+
+    def plans_at(self, table: int) -> Sequence[BettingPlan]:
+        kind = self.kinds[table % len(self.kinds)].name
+        return [plan for plan in self.plans if plan.bet == kind]
+
+    def play_table(self, wagers: Sequence[Wager], rng: Random) -> list[BlackjackRound]:
+        rounds = super().play_table(wagers, rng)
+        # Those who were settled early still see the dealer draw against the others.
+        if any(len(played.dealer.cards) > 2 for played in rounds):
+            for played in rounds:
+                played.play_the_dealer()
+        return rounds
 
     def rules(self) -> Rules:
         return Rules(

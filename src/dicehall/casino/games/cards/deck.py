@@ -1,9 +1,11 @@
 """Cards and the shoe that deals them. A card is the integer `4 * rank + suit`."""
 
 from collections.abc import Callable
+from itertools import tee
 from random import Random
 
 Card = int
+Deal = Callable[[], Card]
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 RANK_NAMES = (*RANKS[:9], "Jack", "Queen", "King", "Ace")
@@ -49,3 +51,8 @@ class Shoe:
 
 # How a table gets its shoe from a number of decks: `Shoe`, unless someone is testing the table.
 Shuffle = Callable[[int, Random], Shoe]
+
+
+def in_common(shoe: Shoe, seats: int) -> list[Deal]:
+    """For each seat, a way to deal the same cards. Each leaves the shoe when it is first wanted."""
+    return [cards.__next__ for cards in tee(iter(shoe.deal, None), seats)]

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from enum import Enum
 from random import Random
 
-from dicehall.casino.games.cards.deck import Shoe, Shuffle, rank
-from dicehall.casino.games.game import BetKind, BettingPlan, Game, Room, Rules
-from dicehall.casino.games.round import UNLIMITED, Bet, Round
+from dicehall.casino.games.cards.banked import BankedGame
+from dicehall.casino.games.cards.deck import Deal, Shoe, Shuffle, rank
+from dicehall.casino.games.game import BetKind, BettingPlan, Room, Rules
+from dicehall.casino.games.round import Bet, Round
 
 # The share of fair odds that a call pays, in hundredths.
 FAIR_SHARE = 97
@@ -45,10 +46,10 @@ class HiLoRound(Round[Call]):
         "values",
     )
 
-    def __init__(self, bet: Bet, shoe: Shoe, share: int) -> None:
+    def __init__(self, bet: Bet, deal: Deal, share: int) -> None:
         super().__init__((bet,))
         self.share = share
-        self._deal = shoe.deal
+        self._deal = deal
         self._exact = (bet.stake, 1)
         self.unseen = [4] * 13
         self.cards: list[int] = []
@@ -122,7 +123,7 @@ def _plan(strategy: str) -> BettingPlan:
     return BettingPlan("run", strategy, choose=choose)
 
 
-class HiLo(Game[HiLoRound]):
+class HiLo(BankedGame[HiLoRound]):
     key = "hi-lo"
     title = "Hi-Lo"
     room = Room.CARDS
@@ -135,9 +136,11 @@ class HiLo(Game[HiLoRound]):
         self.share = share
         self.shuffle = shuffle
 
-    def start(self, bets: tuple[Bet, ...], rng: Random, spare: int = UNLIMITED) -> HiLoRound:
-        (bet,) = bets
-        return HiLoRound(bet, self.shuffle(1, rng), self.share)
+    def decks(self, kind: str) -> int:
+        return 1
+
+    def deal(self, bet: Bet, shoe: Shoe, dealer: Deal, spare: int) -> HiLoRound:
+        return HiLoRound(bet, dealer, self.share)
 
     def rules(self) -> Rules:
         def pays(winners: int) -> str:

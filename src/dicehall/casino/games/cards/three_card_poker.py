@@ -5,16 +5,17 @@ from enum import Enum
 from random import Random
 from typing import NamedTuple
 
-from dicehall.casino.games.cards.deck import FOUR, QUEEN, SIX, THREE, TWO, Shoe, Shuffle
+from dicehall.casino.games.cards.banked import BankedGame
+from dicehall.casino.games.cards.deck import FOUR, QUEEN, SIX, THREE, TWO, Deal, Shoe, Shuffle
 from dicehall.casino.games.cards.rankings import (
     ThreeCard,
     category_text,
     three_card_category,
     three_card_strength,
 )
-from dicehall.casino.games.game import BetKind, BettingPlan, Game, Room, Rules
+from dicehall.casino.games.game import BetKind, BettingPlan, Room, Rules
 from dicehall.casino.games.money import STAKE_BACK, odds_text, times, to_one
-from dicehall.casino.games.round import UNLIMITED, Bet, Round
+from dicehall.casino.games.round import Bet, Round
 
 QUEEN_HIGH = three_card_strength((4 * QUEEN, 4 * THREE + 1, 4 * TWO))
 QUEEN_SIX_FOUR = three_card_strength((4 * QUEEN, 4 * SIX + 1, 4 * FOUR))
@@ -55,12 +56,12 @@ def showdown(player: int, dealer: int, pays: Pays) -> int:
 class ThreeCardRound(Round[Decision]):
     __slots__ = ("dealer", "dealer_strength", "folded", "pays", "player", "strength")
 
-    def __init__(self, bet: Bet, shoe: Shoe, pays: Pays, spare: int) -> None:
+    def __init__(self, bet: Bet, shoe: Shoe, to_dealer: Deal, pays: Pays, spare: int) -> None:
         super().__init__((bet,), spare)
         self.pays = pays
         deal = shoe.deal
         self.player = (deal(), deal(), deal())
-        self.dealer = (deal(), deal(), deal())
+        self.dealer = (to_dealer(), to_dealer(), to_dealer())
         self.strength = three_card_strength(self.player)
         self.dealer_strength = three_card_strength(self.dealer)
         self.folded = False
@@ -94,7 +95,7 @@ def _plan(strategy: str, *, careless: bool = False) -> BettingPlan:
     return BettingPlan("ante", strategy, choose=choose, careless=careless)
 
 
-class ThreeCardPoker(Game[ThreeCardRound]):
+class ThreeCardPoker(BankedGame[ThreeCardRound]):
     key = "three-card-poker"
     title = "Three Card Poker"
     room = Room.CARDS
@@ -108,9 +109,11 @@ class ThreeCardPoker(Game[ThreeCardRound]):
         self.pays = pays
         self.shuffle = shuffle
 
-    def start(self, bets: tuple[Bet, ...], rng: Random, spare: int = UNLIMITED) -> ThreeCardRound:
-        (bet,) = bets
-        return ThreeCardRound(bet, self.shuffle(1, rng), self.pays, spare)
+    def decks(self, kind: str) -> int:
+        return 1
+
+    def deal(self, bet: Bet, shoe: Shoe, dealer: Deal, spare: int) -> ThreeCardRound:
+        return ThreeCardRound(bet, shoe, dealer, self.pays, spare)
 
     def rules(self) -> Rules:
         order = ", ".join(category_text(each).lower() for each in reversed(ThreeCard))

@@ -1,13 +1,13 @@
 """Casino War: the higher card wins, and a tie is the only decision."""
 
 from enum import Enum
-from random import Random
 from typing import NamedTuple
 
-from dicehall.casino.games.cards.deck import Card, Shoe, Shuffle, rank
-from dicehall.casino.games.game import BetKind, BettingPlan, Game, Room, Rules
+from dicehall.casino.games.cards.banked import BankedGame
+from dicehall.casino.games.cards.deck import Card, Deal, Shoe, Shuffle, rank
+from dicehall.casino.games.game import BetKind, BettingPlan, Room, Rules
 from dicehall.casino.games.money import multiplier_text, odds_text, times, to_one
-from dicehall.casino.games.round import UNLIMITED, Bet, Round
+from dicehall.casino.games.round import Bet, Round
 
 DECKS = 6
 BURNED = 3
@@ -35,12 +35,12 @@ PAYS = Pays()
 class WarRound(Round[Decision]):
     """`battles` holds the player's card and the dealer's, and a second pair after a war."""
 
-    __slots__ = ("_deal", "battles", "pays", "surrendered")
+    __slots__ = ("_deal", "_to_dealer", "battles", "pays", "surrendered")
 
-    def __init__(self, bet: Bet, shoe: Shoe, pays: Pays, spare: int) -> None:
+    def __init__(self, bet: Bet, shoe: Shoe, to_dealer: Deal, pays: Pays, spare: int) -> None:
         super().__init__((bet,), spare)
         self.pays = pays
-        self._deal = shoe.deal
+        self._deal, self._to_dealer = shoe.deal, to_dealer
         self.battles: list[tuple[Card, Card]] = []
         self.surrendered = False
         lead = self._battle()
@@ -66,12 +66,12 @@ class WarRound(Round[Decision]):
         self._settle(0 if lead < 0 else ante + times(ante, pays.war_win if lead else pays.war_tie))
 
     def _battle(self) -> int:
-        player, dealer = self._deal(), self._deal()
+        player, dealer = self._deal(), self._to_dealer()
         self.battles.append((player, dealer))
         return rank(player) - rank(dealer)
 
 
-class War(Game[WarRound]):
+class War(BankedGame[WarRound]):
     key = "war"
     title = "Casino War"
     room = Room.CARDS
@@ -88,9 +88,11 @@ class War(Game[WarRound]):
         self.pays = pays
         self.shuffle = shuffle
 
-    def start(self, bets: tuple[Bet, ...], rng: Random, spare: int = UNLIMITED) -> WarRound:
-        (bet,) = bets
-        return WarRound(bet, self.shuffle(DECKS, rng), self.pays, spare)
+    def decks(self, kind: str) -> int:
+        return DECKS
+
+    def deal(self, bet: Bet, shoe: Shoe, dealer: Deal, spare: int) -> WarRound:
+        return WarRound(bet, shoe, dealer, self.pays, spare)
 
     def rules(self) -> Rules:
         return Rules(

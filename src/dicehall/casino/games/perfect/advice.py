@@ -25,6 +25,8 @@ class Choice(NamedTuple):
     label: str
     # With perfect play from here on.
     worth: float
+    # Counting from 0, the places of the dice that it keeps.
+    places: tuple[int, ...] = ()
 
 
 class Advice(NamedTuple):

@@ -17,7 +17,7 @@ def advise(played: WarRound) -> Advice:
 
     def choice(decision: Decision) -> Choice:
         def net(shoe: Shoe) -> int:
-            replayed = WarRound(played.bets[0], shoe, played.pays, played.spare)
+            replayed = WarRound(played.bets[0], shoe, shoe.deal, played.pays, played.spare)
             replayed.act(decision)
             return replayed.net
 

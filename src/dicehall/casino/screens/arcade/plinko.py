@@ -67,11 +67,10 @@ class Board:
         self.floor = (self.top + self.gap * ROWS - 1) // 2
         self.cups = min(max(grid.height - self.floor, 1), 3)
         self.grid = grid.middle(self.pitch * _SLOTS, self.floor + self.cups)
-        # The signs' places, which end where the triangle's wall passes their foot.
+        # The signs' places, which end just short of where the triangle's wall passes their foot.
         rows = 3 if grid.height < 30 else 6
-        clear = (
-            int(grid.width / 2 - self.reach(rows - 1 - (grid.height - self.grid.height) // 2)) - 2
-        )
+        foot = rows - 1 - (grid.height - self.grid.height) // 2
+        clear = int(grid.width / 2 - self.reach(foot)) - 4
         self.corners = (
             grid.part(1, 0, clear, rows),
             grid.part(grid.width - clear - 1, 0, clear, rows),

@@ -3,8 +3,9 @@
 import math
 
 from dicehall.casino.screens.kit.art.felt import BLACK, WHITE
+from dicehall.casino.screens.kit.art.lettering import Bitmap, big_bitmap, big_width
 from dicehall.casino.screens.kit.art.sprites import Shape, Sprite, block, line, oval, polygon
-from dicehall.casino.screens.kit.grid import Colour
+from dicehall.casino.screens.kit.grid import Colour, Grid, mix
 from dicehall.tui import palette
 
 SCARLET, MAROON = "#e8232f", "#8f1220"
@@ -26,6 +27,33 @@ def _star(colour: Colour, points: int, outer: float, inner: float, y: float = 50
     return polygon(colour, *corners)
 
 
+class _Bar(Sprite):
+    """Set out in whole pixels, since thin stripes that are scaled blur into grey."""
+
+    def at(
+        self, grid: Grid, height: int, paper: Colour, *, fade: float = 0.0, degrees: int = 0
+    ) -> Bitmap:
+        width, height = self.width(grid, height), max(height, 1)
+        plate, ink = (mix(paper, each, 1 - fade) for each in (BLACK, YELLOW))
+        scale = min((width - 2) // big_width("BAR"), height // 7)
+        rows: list[list[Colour | None]] = [[None] * width for _ in range(height)]
+        if scale < 1:
+            gap = max(height // 8, 1)
+            thick = max((height - 2 * gap) // 3, 1)
+            top = max((height - 3 * thick - 2 * gap) // 2, 0)
+            for y in range(top, min(top + 3 * thick + 2 * gap, height)):
+                if (y - top) % (thick + gap) < thick:
+                    rows[y] = [plate] * width
+        else:
+            top, left = (height - 5 * scale) // 2, (width - big_width("BAR", scale)) // 2
+            margin = min(2 * scale, top)
+            for y in range(top - margin, top + 5 * scale + margin):
+                rows[y] = [plate] * width
+            for y, letters in enumerate(big_bitmap("BAR", ink, scale), top):
+                rows[y][left : left + len(letters)] = [each or plate for each in letters]
+        return tuple(map(tuple, rows))
+
+
 SEVEN = Sprite(
     polygon(MAROON, 16, 8, 94, 8, 94, 28, 70, 60, 62, 100, 30, 100, 40, 62, 62, 33, 16, 33),
     polygon(SCARLET, 8, 0, 86, 0, 86, 22, 62, 54, 54, 92, 24, 92, 34, 56, 58, 25, 8, 25),
@@ -36,10 +64,7 @@ DIAMOND = Sprite(
     polygon(ICE, 22, 9, 50, 9, 32, 41, 0, 41),
     polygon(ICE, 50, 9, 78, 9, 68, 41),
 )
-BAR = Sprite(
-    *(block(BLACK, 0, top, 100, top + 23) for top in (2, 38.5, 75)),
-    *(block(AMBER, 14, top + 9, 86, top + 14) for top in (2, 38.5, 75)),
-)
+BAR = _Bar()
 BELL = Sprite(
     oval(MAROON, 50, 87, 13),
     oval(AMBER, 50, 8, 9, 8),

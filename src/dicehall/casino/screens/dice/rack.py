@@ -80,11 +80,20 @@ def draw_backers(caption: Grid, place: int, calls: Sequence[Backing], ink: str) 
             else:
                 row.put(5 + at // 3 * 3, at % 3, f" {face} ", f"bold {BLACK}", SEAT_COLOURS[seat])
         return
+    # Faces with no gap between them would read as one number, so a crowd is only dots. Each seat's
+    # own plate has its call.
     room = (caption.width - 2) // max(len(backers), 1)
-    width = min(max(room, 1), 3)
-    x = (caption.width - 1 - bool(backers) - width * len(backers)) // 2
-    x = caption.text(max(x, 0), 0, LETTERS[place], palette.IVORY if backers else ink, bold=True)
-    for seat, face in backers:
-        badge = str(face).center(width)
-        caption.put(x + bool(room), 0, badge, f"bold {BLACK}", SEAT_COLOURS[seat])
-        x += width
+    marks = [
+        (f" {face} " if room > 3 or len(backers) == 1 else str(face), SEAT_COLOURS[seat])
+        for seat, face in backers
+    ]
+    dots = room < 2
+    width = len(marks) if dots else sum(len(mark) + 1 for mark, _ in marks)
+    x = max((caption.width - 1 - width) // 2, 0)
+    x = caption.text(x, 0, LETTERS[place], palette.IVORY if backers else ink, bold=True)
+    for mark, colour in marks:
+        if dots:
+            caption.put(x, 0, "●", colour)
+        else:
+            caption.put(x + 1, 0, mark, f"bold {BLACK}", colour)
+        x += 1 if dots else len(mark) + 1

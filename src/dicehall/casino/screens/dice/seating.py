@@ -59,6 +59,10 @@ class SeatedTable(Table[RoundT]):
     def mover(self, played: RoundT) -> int: ...
 
     @abstractmethod
+    def untouched(self, played: RoundT) -> bool:
+        """Whether no die has been thrown yet, as one has if a bot went first."""
+
+    @abstractmethod
     def winners(self, played: RoundT) -> Collection[int]: ...
 
     @property
@@ -159,6 +163,9 @@ class SeatedTable(Table[RoundT]):
 
     def _begin(self) -> None:
         self.place((Bet("game", 0, self.next_setup()),))
+        # Piped keys were written for a first roll that takes a key of its own.
+        if self.casino.animated and self.played is not None and self.untouched(self.played):
+            self.act(self.played.actions()[0])
 
     def _clear(self) -> None:
         self.playback, self.last_bets, self.remark = None, (), ()

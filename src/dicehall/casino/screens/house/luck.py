@@ -13,23 +13,27 @@ _NAMED = 3
 
 
 class Reckoning(NamedTuple):
-    """Of the tables whose odds are known. The result is `expected - mistakes + luck`."""
+    """The result is `expected - mistakes + luck + other`."""
 
     staked: int = 0
     expected: int = 0
     mistakes: int = 0
     luck: int = 0
+    # What no odds are known for: the Tournament, and whatever was imported.
+    other: int = 0
 
 
 def reckon(games: Mapping[str, GameStats]) -> Reckoning:
     parts = [Reckoning()]
     for key, stats in games.items():
-        if (expected := expected_net(ATTRACTIONS[key], stats)) is not None:
-            # Mistakes are counted apart, and are not bad luck.
-            luck = stats.net - expected + stats.mistake_cost
-            parts.append(
-                Reckoning(sum(stats.turnover.values()), expected, stats.mistake_cost, luck)
-            )
+        expected = expected_net(ATTRACTIONS[key], stats)
+        if expected is None:
+            parts.append(Reckoning(other=-stats.house))
+            continue
+        # Mistakes are counted apart, and are not bad luck.
+        luck, imported = stats.net - expected + stats.mistake_cost, -stats.house - stats.net
+        staked = sum(stats.turnover.values())
+        parts.append(Reckoning(staked, expected, stats.mistake_cost, luck, imported))
     return Reckoning(*map(sum, zip(*parts, strict=True)))
 
 
@@ -52,8 +56,7 @@ def farewell(player: Player) -> list[str]:
         rows.append(("Expected", odds.expected, f"on {counted_chips(odds.staked)} staked"))
         rows += [("Mistakes", -odds.mistakes, "against the coach's play")] * bool(odds.mistakes)
         rows.append(("Luck", odds.luck, ""))
-        unpriced = result - (odds.expected - odds.mistakes + odds.luck)
-        rows += [("Other", unpriced, "at tables with no known odds")] * bool(unpriced)
+        rows += [("Other", odds.other, "at tables with no known odds")] * bool(odds.other)
     figures = [chips_text(amount, signed=True) for _, amount, _ in rows]
     width = max(map(len, figures))
     return [

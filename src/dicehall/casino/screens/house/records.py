@@ -22,7 +22,7 @@ _LEAST_CHART = 7
 
 
 class StatsPage(Sheet):
-    """All from the player's side: a plus is chips won."""
+    """From the player's side, but for the house's own column: a plus is chips won."""
 
     title = "Stats"
 
@@ -85,6 +85,7 @@ class StatsPage(Sheet):
             "Expected": odds.expected,
             **({"Mistakes": -odds.mistakes} if odds.mistakes else {}),
             "Luck": odds.luck,
+            **({"Odds unknown": odds.other} if odds.other else {}),
         }
         return [
             ("Rounds", f"{sum(stats.rounds for stats in games):,}", 0),
@@ -99,7 +100,7 @@ def _record(key: str, stats: GameStats) -> Sequence[Cell]:
     counts = (f"{n:,}" for n in (stats.rounds, stats.wins, stats.losses, stats.pushes))
     best = f"{stats.best_score:,} pts" if stats.best_score else chips_text(stats.best_win)
     # Unlike `net`, the house's line counts what was imported.
-    return (*counts, best, net_span(-stats.house))
+    return (*counts, best, net_span(-stats.house), net_span(stats.house))
 
 
 def _odds(key: str, stats: GameStats) -> Sequence[Cell]:
@@ -114,7 +115,7 @@ def _grades(key: str, stats: GameStats) -> Sequence[Cell]:
 
 
 _TABLES: Sequence[tuple[Sequence[str], Callable[[str, GameStats], Sequence[Cell]]]] = (
-    (("Game", "Rounds", "Won", "Lost", "Pushed", "Best", "Your result"), _record),
+    (("Game", "Rounds", "Won", "Lost", "Pushed", "Best", "Your P/L", "House P/L"), _record),
     (("Against the odds", "Staked", "Expected", "Luck"), _odds),
     (("Graded play", "Decisions", "Mistakes", "Their cost"), _grades),
 )

@@ -13,7 +13,13 @@ from dicehall.casino.games.dice.craps_bets import (
 )
 from dicehall.casino.games.money import chips_text
 from dicehall.casino.screens.dice.craps.plan import numeral_rows, plan_for, site_of
-from dicehall.casino.screens.kit.art.felt import BLACK, WHITE, draw_chips, draw_plaque
+from dicehall.casino.screens.kit.art.felt import (
+    BLACK,
+    WHITE,
+    draw_chips,
+    draw_large_chips,
+    draw_plaque,
+)
 from dicehall.casino.screens.kit.art.lettering import big_width, draw_banner
 from dicehall.casino.screens.kit.grid import Colour, Grid, fit, mix
 from dicehall.casino.screens.kit.motion import between
@@ -21,6 +27,8 @@ from dicehall.tui import palette
 
 _LINE = mix(palette.FELT, WHITE, 0.55)
 _FAINT = mix(palette.FELT, WHITE, 0.5)
+# Unlike the numbers that are printed on the cloth.
+_AMOUNT = "#9fd4ff"
 _RED_INK = "#ff9c8c"
 _CURSOR = mix(palette.FELT, WHITE, 0.2)
 _NAMES = {6: "SIX", 9: "NINE"}
@@ -105,6 +113,8 @@ def _draw_strip(
     word = "place" if placed else "come" if site.kind == "come-odds" else "don't"
     y = box.height - 1
     if stakes and placed and box.height > 1:
+        if _draw_large(box, sum(stakes), net, off=off):
+            return
         draw_chips(box, sum(stakes))
     if net is not None and not (stakes and net <= 0):
         _draw_net(box, y, net)
@@ -132,12 +142,26 @@ def _draw_box(box: Grid, title: Grid, game: Craps, site: Spot, stake: int, net: 
             box = box.part(len(note) + 1, 0, box.width - len(note) - 1, 1)
         elif not stake and net is None:
             box.centre(box.height // 2, fit(note, box.width), _NOTE)
+    if stake and _draw_large(box, stake, net):
+        return
     if stake and box.height > 1:
         draw_chips(box, stake)
     if net is not None:
         _draw_net(box, box.height - 1 if stake else box.height // 2, net)
     elif stake and box.height < 5:
         _draw_tag(box, box.height - 1, chips_text(stake), palette.IVORY)
+
+
+def _draw_large(box: Grid, stake: int, net: int | None, *, off: bool = False) -> bool:
+    """Where there is room, a bet is as large as the lettering beside it."""
+    if not draw_large_chips(box, stake, palette.MUTED if off else _AMOUNT):
+        return False
+    chips = box.part(0, 0, box.width // 2, box.height)
+    if net:
+        _draw_net(chips, box.height - 1, net)
+    elif off:
+        _draw_tag(chips, box.height - 1, "off", palette.MUTED)
+    return True
 
 
 def _printing(game: Craps, site: Spot) -> tuple[str, str, Colour]:

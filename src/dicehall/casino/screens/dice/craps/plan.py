@@ -61,7 +61,7 @@ def plan_for(width: int, height: int) -> Arrangement:
         return y + tall + 1
 
     spare = max(height - 20, 0)
-    talls = [3 + min(spare * 3 // 11, 8), *[1 if spare < 12 else 3 + (spare >= 32)] * 3]
+    talls = [3 + min(spare // 3, 8), *[1 if spare < 12 else 3 + (spare >= 32)] * 3]
     top = height - sum(talls) - 5
     y = row(0, top, talls[0], (Spot("dont-come"), 13), *((Spot("", n), 11) for n in POINTS))
     y = row(0, y, talls[1], (Spot("come"), 35), (Spot("field"), 44))
@@ -85,7 +85,7 @@ def plan_for(width: int, height: int) -> Arrangement:
 
 
 def numeral_rows(tall: int) -> int:
-    return 0 if tall < 6 else 3 if tall < 9 else 5
+    return 0 if tall < 6 else 3 if tall < 10 else 5
 
 
 def _lines(boxes: Collection[Area]) -> Iterator[tuple[int, int, str]]:

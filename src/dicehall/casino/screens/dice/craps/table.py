@@ -16,12 +16,13 @@ from dicehall.casino.games.dice.craps_bets import (
     Spot,
     spot_of,
 )
-from dicehall.casino.games.money import CHIP, chips_text
+from dicehall.casino.games.money import CHIP, chips_text, counted_chips
 from dicehall.casino.games.round import Bet
 from dicehall.casino.screens.dice.craps.idle import CrapsIdle
 from dicehall.casino.screens.dice.craps.layout import KEYS
 from dicehall.casino.screens.dice.craps.plan import neighbour, plan_for, site_of, sites_open
 from dicehall.casino.screens.dice.craps.scene import REMEMBERED_ROLLS, CrapsScene, Hand
+from dicehall.casino.screens.dice.seating import asking_first
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.coach.costs import CostsPanel
 from dicehall.casino.screens.kit.grid import Grid, Span, fit
@@ -48,6 +49,8 @@ class CrapsTable(Table[CrapsRound]):
         # The last bets to be rolled for on an empty layout, and whether the next will be.
         self._opening: tuple[Bet, ...] = ()
         self._opens = True
+        # What was on the line at the last come-out.
+        self._line: tuple[Bet, ...] = ()
         self._fresh = self._choosing_hardway = False
         self.scene.earlier = self._earlier = deque[Roll](maxlen=REMEMBERED_ROLLS)
 
@@ -59,6 +62,7 @@ class CrapsTable(Table[CrapsRound]):
         keys = [
             Key("$ s", f"Chip ({chips_text(self.stake)})", self.change_stake),
             Key("o", "Odds" * bool(self._odds_sites()), self._lay_odds),
+            Key("x", "Full odds" * bool(self._odds_sites()), self._lay_full_odds),
             *(
                 Key(str(n % 10), "Place" * (n == 4), partial(self._lay, Spot(kind, n)), "456890")
                 for n, kind in PLACES.items()
@@ -81,7 +85,7 @@ class CrapsTable(Table[CrapsRound]):
             keys += [
                 Key("u backspace", "Take down", self._take_down),
                 Key("c", "Clear", lambda: self._come_down(self.layout.cleared())),
-                Key("space", "Roll", partial(self.place, ())),
+                self._roll_key(),
             ]
         return keys
 
@@ -97,6 +101,17 @@ class CrapsTable(Table[CrapsRound]):
             ]
         keys = super().keys()
         return [key._replace(action=self._ask_coach) if key.cap == "!" else key for key in keys]
+
+    def back_key(self, label: str = "Back") -> Key:
+        staying = self.layout.cleared().total
+        # Piped keys were written for a table that asks nothing.
+        if not (staying and self.casino.animated):
+            return super().back_key(label)
+        question = (
+            f"You have {counted_chips(staying)} on a point, which cannot come down. If you leave, "
+            "the hand is rolled out unseen and you keep what it wins. Leave?"
+        )
+        return asking_first(self, label, question)
 
     def usual_bets(self) -> tuple[Bet, ...]:
         allowed = tuple(bet for bet in self._opening if self.layout.room(spot_of(bet)))
@@ -129,6 +144,7 @@ class CrapsTable(Table[CrapsRound]):
             self._opening = layout.bets
         if self.played is not None:
             self._earlier.extend(self.played.outcome)
+        self._line = _line_bets(layout) if layout.point is None else self._line
         self._fresh = True
         return self.game.roll(layout, self.casino.rng)
 
@@ -211,6 +227,18 @@ class CrapsTable(Table[CrapsRound]):
             title = site.kind in HARDWAYS.values() or not site.number
             cloth.part(x, y - title, width, height + title).on_click(partial(self._lay, site))
 
+    def _roll_key(self) -> Key:
+        """Before a come-out it puts back the line bet. Piped keys were written for a bare roll."""
+        layout = self.layout
+        if layout.point or _line_bets(layout) or not (self._line and self.casino.animated):
+            return Key("space", "Roll", partial(self.place, ()))
+        if sum(bet.stake for bet in self._line) > self.player.chips:
+            return Key("space", "Roll (no chips for the line)", partial(self.place, ()))
+        words = " and ".join(
+            f"{chips_text(bet.stake)} on {self.scene.bet_name(bet).lower()}" for bet in self._line
+        )
+        return Key("space", f"Roll ({words})", partial(self.place, self._line))
+
     def _spot_at(self, site: Spot) -> Spot:
         on_point = "pass" in site.kind
         return site._replace(number=self.layout.point) if on_point else site
@@ -229,14 +257,24 @@ class CrapsTable(Table[CrapsRound]):
         else:
             self._refuse(_NEEDS_A_POINT)
 
-    def _lay(self, site: Spot) -> None:
-        """A full chip, or as much of one as the rules and the wallet allow."""
+    def _lay_full_odds(self) -> None:
+        """Behind every bet that has room, the oldest first, for as long as the wallet lasts."""
+        sites = self._odds_sites()
+        if not sites:
+            self._lay_odds()
+        for site in sites:
+            self._lay(site, HOUSE_LIMIT)
+            if self.player.chips < self.game.least_stake:
+                break
+
+    def _lay(self, site: Spot, most: int = 0) -> None:
+        """A full chip or `most`, or as much of that as the rules and the wallet allow."""
         spot, least = self._spot_at(site), self.game.least_stake
         self.cursor, self._fresh, self._choosing_hardway = site, False, False
         room = min(self.layout.room(spot), HOUSE_LIMIT - self.layout.on(spot))
 
         def lay() -> None:
-            stake = min(self.stake, room, self.player.chips // least * least)
+            stake = min(most or self.stake, room, self.player.chips // least * least)
             self._set(self.layout.adding(Bet(spot.kind, stake, spot.number)))
 
         if room <= 0:
@@ -261,6 +299,8 @@ class CrapsTable(Table[CrapsRound]):
 
     def _set(self, layout: Layout) -> None:
         self.player.keep_on_table(self.game.key, layout.total)
+        if _line_bets(self.layout) and not _line_bets(layout) and layout.point is None:
+            self._line = ()  # It was taken down, so Space must not put it back.
         self.remark, self._fresh = (), False
         self._show(layout)
         self.casino.play(sounds.chips)
@@ -288,6 +328,10 @@ class CrapsTable(Table[CrapsRound]):
 
 
 _NEEDS_A_POINT = "Odds go behind a line or come bet that has its point"
+
+
+def _line_bets(layout: Layout) -> tuple[Bet, ...]:
+    return tuple(bet for bet in layout.bets if bet.kind in ("pass", "dont-pass"))
 
 
 def _refusal(spot: Spot, layout: Layout) -> str:

@@ -83,11 +83,12 @@ class LuckBetTable(Table[LuckBetRound]):
         keys = {
             # Not R or C: typed ahead to roll or to back a die, they would spend an item.
             Remedy.REROLL: ("t", "Token: all again"),
-            Remedy.CHARM: ("l", "Lucky charm: your die again"),
-            Remedy.INSURANCE: ("i", f"Insurance: {refund} back"),
+            Remedy.CHARM: ("l", "Charm: your die"),
+            Remedy.INSURANCE: ("i", f"Insure: {refund} back"),
             Remedy.ACCEPT: ("space enter", "Take the miss"),
         }
-        return self.action_keys(played, keys)
+        *items, accept = self.action_keys(played, keys)
+        return [accept, *items]
 
     def prompt(self) -> str:
         if self.played is not None:

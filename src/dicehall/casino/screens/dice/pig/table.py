@@ -48,6 +48,9 @@ class PigTable(SeatedTable[PigRound]):
     def mover(self, played: PigRound) -> int:
         return played.mover
 
+    def untouched(self, played: PigRound) -> bool:
+        return not played.turns
+
     def winners(self, played: PigRound) -> Collection[int]:
         return () if played.winner is None else (played.winner,)
 

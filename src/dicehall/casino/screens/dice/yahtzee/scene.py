@@ -54,6 +54,8 @@ class Hand(NamedTuple):
     cursor: Box | None
     toggle: Callable[[int], object] | None
     choose: Callable[[Box], object]
+    # Rows at the foot of the picture that the dice must keep out of.
+    covered: int = 0
 
 
 def _timeline(played: YahtzeeRound) -> Timeline[Beat]:
@@ -139,7 +141,8 @@ class YahtzeeScene(Scene[YahtzeeRound]):
         if beat.step is Step.COUNT:
             _draw_totals(cloth, played, progress(elapsed, 0, _COUNT))
             return
-        dice = cloth.part(0, 2, cloth.width, cloth.height - 3).inset(cloth.width // 45, 0)
+        rows = min(cloth.height - 3, grid.height - 3 - (hand.covered if hand else 0))
+        dice = cloth.part(0, 2, cloth.width, rows).inset(cloth.width // 45, 0)
         self._draw_dice(dice, beat, thrown, hand)
         _draw_words(cloth, played, beat, done)
         if beat.step is Step.CHEER:

@@ -13,6 +13,7 @@ from dicehall.casino.screens.dice.seating import SeatedTable, show_of_bots
 from dicehall.casino.screens.dice.yahtzee.card import BOX_KEYS
 from dicehall.casino.screens.dice.yahtzee.scene import CLOTH, Hand, YahtzeeScene
 from dicehall.casino.screens.kit import sounds
+from dicehall.casino.screens.kit.coach.panel import PANEL_ROWS, CoachPanel
 from dicehall.casino.screens.kit.grid import Grid
 from dicehall.casino.screens.kit.idle import IdleTable, Punt
 from dicehall.casino.screens.kit.page import Host, Key
@@ -35,6 +36,9 @@ class YahtzeeTable(SeatedTable[YahtzeeRound]):
 
     def mover(self, played: YahtzeeRound) -> int:
         return played.mover
+
+    def untouched(self, played: YahtzeeRound) -> bool:
+        return not played.turns
 
     def winners(self, played: YahtzeeRound) -> Collection[int]:
         return played.winners
@@ -93,7 +97,10 @@ class YahtzeeTable(SeatedTable[YahtzeeRound]):
             super().draw_picture(grid)
             return
         toggle = self._toggle if played.throws and played.rolls_left else None
-        self.scene.draw(grid, played, self.time, Hand(self.held, self.cursor, toggle, self.act))
+        # The coach's panel lies over the scoreboard's row as well as the picture.
+        covered = (PANEL_ROWS - 1) * isinstance(self.casino.pages[-1], CoachPanel)
+        hand = Hand(self.held, self.cursor, toggle, self.act, covered)
+        self.scene.draw(grid, played, self.time, hand)
 
     def _offers(self) -> dict[Box, int]:
         assert self.played is not None

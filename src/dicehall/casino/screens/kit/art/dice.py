@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from math import hypot
 
 from dicehall.arena.styles import CLASSIC, DICE, Style
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.sizes import Size, draw_tile
-from dicehall.casino.screens.kit.art.sprites import Sprite, oval, stencil
+from dicehall.casino.screens.kit.art.sprites import quartered
 from dicehall.casino.screens.kit.grid import Colour, Grid, mix
 from dicehall.casino.screens.kit.motion import ease_out, scatter
 from dicehall.tui import palette
@@ -17,7 +18,8 @@ _TUMBLE_FACES = 10
 
 # Places on a three-by-three face, in reading order.
 _PIPS = ((4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8))
-_PIP = Sprite(oval(BLACK, 50, 50, 50))
+# How far out a half cell may lie and be part of a pip, in radii.
+_ROUNDNESS = 0.99
 
 
 def plain_body(style: Style) -> Colour:
@@ -85,11 +87,15 @@ def _face(value: int, width: int, height: int) -> list[str]:
     across = round(down * wide / high)
     step, drop = round(wide * 0.28), round(high * 0.28)
     left, top = width - across // 2 - step, height - (down + 1) // 2 - drop
-    stamps = (
-        (_PIP, left + place % 3 * step, top + place // 3 * drop, across, down)
-        for place in _PIPS[value - 1]
-    )
-    return stencil(width, height, stamps)
+    # Worked out exactly: at so few pixels, a drawn circle that is a hair off centre is a bell.
+    pip = [
+        (x, y)
+        for x in range(across)
+        for y in range(down)
+        if hypot((2 * x + 1) / across - 1, (2 * y + 1) / down - 1) < _ROUNDNESS
+    ]
+    corners = [(left + place % 3 * step, top + place // 3 * drop) for place in _PIPS[value - 1]]
+    return quartered(width, height, {(x + a, y + b) for a, b in corners for x, y in pip})
 
 
 def tumbling_face(value: int, share: float, salt: int = 0, faces: int = _TUMBLE_FACES) -> int:

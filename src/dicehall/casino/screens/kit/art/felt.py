@@ -76,19 +76,26 @@ def draw_chips(grid: Grid, amount: int, ink: Colour = palette.IVORY) -> None:
     """Stacks standing at the foot of the grid, with the amount under them or large beside them."""
     if amount <= 0:
         return
-    text, stacks = chips_text(amount), _stacks(amount)
-    figure = big_width(text) + 2
-    if grid.height >= 5 and grid.width >= max(figure + _LARGE_CHIP_WIDTH + 3, 22):
-        stacks = stacks[: (grid.width - figure - 1) // (_LARGE_CHIP_WIDTH + 1)]
-        row = grid.middle(len(stacks) * (_LARGE_CHIP_WIDTH + 1) + figure, grid.height)
-        tallest = min(max(count for _, count in stacks), grid.height)
-        pile = row.middle(row.width, tallest).part(0, 0, row.width - figure, tallest)
-        _draw_stacks(pile, stacks, _LARGE_CHIP_WIDTH)
-        draw_banner(row.part(pile.width, 0, figure, row.height), text, ink, 1)
-    else:
-        grid.centre(grid.height - 1, fit(text, grid.width), ink, bold=True)
-        stacks = stacks[: (grid.width + 1) // (_CHIP_WIDTH + 1)]
+    if not (grid.height >= 5 and grid.width >= 22 and draw_large_chips(grid, amount, ink)):
+        grid.centre(grid.height - 1, fit(chips_text(amount), grid.width), ink, bold=True)
+        stacks = _stacks(amount)[: (grid.width + 1) // (_CHIP_WIDTH + 1)]
         _draw_stacks(grid.part(0, 0, grid.width, grid.height - 1), stacks, _CHIP_WIDTH)
+
+
+def draw_large_chips(grid: Grid, amount: int, ink: Colour) -> bool:
+    """Wide stacks beside the amount in large figures, if there is room."""
+    text = chips_text(amount)
+    figure = big_width(text) + 2
+    width = min(grid.width - figure - 1, _LARGE_CHIP_WIDTH)
+    if grid.height < 3 or width < _CHIP_WIDTH:
+        return False
+    stacks = _stacks(amount)[: (grid.width - figure) // (width + 1)]
+    row = grid.middle(len(stacks) * (width + 1) + figure, grid.height)
+    tallest = min(max(count for _, count in stacks), grid.height)
+    pile = row.middle(row.width, tallest).part(0, 0, row.width - figure, tallest)
+    _draw_stacks(pile, stacks, width)
+    draw_banner(row.part(pile.width, 0, figure, row.height), text, ink, 1)
+    return True
 
 
 def _draw_stacks(grid: Grid, stacks: Sequence[tuple[Colour, int]], width: int) -> None:

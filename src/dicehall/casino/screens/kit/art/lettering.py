@@ -83,9 +83,13 @@ def big_width(text: str, scale: int = 1) -> int:
     return len(_pattern(text).partition(" ")[0]) * scale
 
 
+def big_bitmap(text: str, colour: Colour, scale: int = 1) -> Bitmap:
+    return bitmap(_pattern(text), colour, scale)
+
+
 def draw_big(grid: Grid, x: int, y: int, text: str, colour: Colour, scale: int = 1) -> None:
     """`y` is in pixels. Letters are capitals, but for those of 2x and 7s."""
-    grid.pixels(x, y, bitmap(_pattern(text), colour, scale))
+    grid.pixels(x, y, big_bitmap(text, colour, scale))
 
 
 def draw_banner(grid: Grid, text: str, colour: Colour, largest: int = 3) -> None:

@@ -1,6 +1,6 @@
 """Little pictures made of shapes, so that they can be drawn at whatever size there is room for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -87,6 +87,11 @@ def stencil(
             for x in range(across)
             if covers[y * across + x] + covers[(y + 1) * across - 1 - x] > _INKED
         }
+    return quartered(width, height, inked)
+
+
+def quartered(width: int, height: int, inked: Container[tuple[int, int]]) -> list[str]:
+    """Lines of block characters in which these half cells are inked."""
 
     def block(x: int, y: int) -> str:
         return _QUARTERS[sum(((x + at % 2, y + at // 2) in inked) << at for at in range(4))]

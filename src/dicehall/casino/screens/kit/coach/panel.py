@@ -18,6 +18,7 @@ COACH_KEYS = f"{COACH_KEY} a"
 _OWN_KEYS = ("enter", "up", "down", *COACH_KEYS.split(), "escape", "q")
 # The rest scroll into view, so that the cards and dice stay in sight.
 _ROWS = 5
+PANEL_ROWS = _ROWS + 3
 _RED_SUITS = "♥♦"
 
 
@@ -55,8 +56,12 @@ class CoachPanel(Dialog):
         self.choices.sort(key=advice.choices.index)
         self.cursor = 0
         self._indent = 2 + max(len(self.measure.worth(each.worth)) for each in self.choices) + 1
-        widest = max(len(each.label) for each in self.choices)
-        self._words = [f"{each.label:{widest}}  {self._verdict(each)}" for each in self.choices]
+        keys = ["".join(f"[{place + 1}]" for place in each.places) for each in self.choices]
+        widest = max(len(each.label) for each in self.choices) + 2 * any(keys)
+        self._words = [
+            f"{each.label:{widest}}{caps:{max(map(len, keys))}}  {self._verdict(each)}"
+            for each, caps in zip(self.choices, keys, strict=True)
+        ]
 
     def keys(self) -> Sequence[Key]:
         return [
