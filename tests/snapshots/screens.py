@@ -8,10 +8,13 @@ import re
 import sys
 import tempfile
 import time
+from datetime import date
 from fnmatch import fnmatch
 from functools import cache, partial
 from pathlib import Path
+from unittest.mock import patch
 
+from dicehall.casino.daily import days
 from dicehall.casino.games.registry import ATTRACTIONS
 from dicehall.casino.screens.kit.rules import RulesPage
 from tests.casino.screens.driver import Driver
@@ -57,6 +60,16 @@ HOUSE_KEYS = {
     "rules": "r 0",
     "stake": "2 1 b",
     "coach": "2 1 b enter a",
+    "coach-dice": "1 2 space r !",
+    "achievements": "7",
+}
+# Hands stood on, and then turns of Pig.
+_A_POOR_DAY = "space " + "s space " * 10 + "d space " * 6 + "r r r h " * 12
+DAILY_KEYS = {
+    "today": "",
+    "table": "space space",
+    "score": f"{_A_POOR_DAY} q",
+    "mistake": f"{_A_POOR_DAY} q space",
 }
 # What is typed into the arena, and the words that show when it has answered.
 ARENA_KEYS = {
@@ -86,6 +99,11 @@ def idle(key):
 
 def house(keys):
     return re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "YYYY-MM-DD HH:MM", Driver().press(keys).text)
+
+
+def daily(keys):
+    with patch.object(days, "today", lambda: date(2026, 12, 25)):
+        return Driver().press(f"6 {keys}").text
 
 
 @cache
@@ -131,6 +149,7 @@ CASINO_SCREENS = {
     "small/operations": partial(small, "d 2"),
     "house/idle": partial(idle, "slots"),
     **{f"house/{name}": partial(house, keys) for name, keys in HOUSE_KEYS.items()},
+    **{f"daily/{name}": partial(daily, keys) for name, keys in DAILY_KEYS.items()},
     **{f"floor/{name.replace(' ', '-')}": partial(floor, name) for name in FLOOR_KEYS},
 }
 ARENA_SCREENS = {f"arena/{name}": partial(arena, *way) for name, way in ARENA_KEYS.items()}

@@ -16,6 +16,8 @@ TABLES = (
     "journal",
     "rounds",
     "mistakes",
+    "achievements",
+    "days",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -33,6 +35,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE mistakes (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, game TEXT NOT NULL, "
         "situation TEXT NOT NULL, played TEXT NOT NULL, better TEXT NOT NULL, "
         "cost INTEGER NOT NULL)",
+    ),
+    (
+        "CREATE TABLE achievements (measure TEXT PRIMARY KEY, best INTEGER NOT NULL)",
+        "CREATE TABLE days (date TEXT PRIMARY KEY, moves TEXT NOT NULL, scores TEXT NOT NULL)",
     ),
 )
 

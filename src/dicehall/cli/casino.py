@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 from dicehall.casino.games.game import Attraction
 from dicehall.casino.games.money import counted_chips, dollars_text
 from dicehall.casino.games.registry import ATTRACTIONS, UnknownGameError, find
+from dicehall.casino.player.items import GOLD
 from dicehall.casino.player.player import Player
-from dicehall.casino.player.read_only import saved_settings
+from dicehall.casino.player.read_only import saved_settings, saved_style
 from dicehall.casino.save import SaveFile, save_path
 from dicehall.cli.arguments import Parser
 from dicehall.cli.messages import complain, is_closed_pipe
@@ -32,12 +33,16 @@ if TYPE_CHECKING:
     from dicehall.tui.canvas.probe import Graphics
 
 
+DAILY = "daily"
+
+
 def build_parser() -> Parser:
     parser = Parser(
         "dicehall casino",
         "Play at the casino, for fictional money. Keys can be piped in too.",
-        textwrap.fill(f"games: {', '.join(ATTRACTIONS)}", 79, break_on_hyphens=False),
-        "%(prog)s [GAME] [--seed SEED] [--mute] [--no-log] [--idle | --import FILE]",
+        textwrap.fill(f"games: {', '.join(ATTRACTIONS)}", 79, break_on_hyphens=False)
+        + f"\n{DAILY}: the daily challenge, with the same cards and dice for everyone",
+        "%(prog)s [GAME | daily] [--seed SEED] [--mute] [--no-log] [--idle | --import FILE]",
     )
     parser.add_argument("--seed", help="repeat a whole sitting (default: DICE_SEED)")
     parser.add_argument("--mute", action="store_true", help="no sound for this sitting")
@@ -55,8 +60,11 @@ def main(argv: list[str]) -> int:
     options, words = parser.parse_with_words(argv)
     if words and options.old_save is not None:
         parser.error("--import takes no game")
+    options.daily = " ".join(words).casefold() in (DAILY, f"{DAILY} challenge")
+    if options.daily and options.idle:
+        parser.error("the daily challenge has no idle screen")
     try:
-        game = find(" ".join(words)) if words else None
+        game = find(" ".join(words), DAILY) if words and not options.daily else None
     except UnknownGameError as error:
         parser.error(str(error))
     try:
@@ -110,10 +118,11 @@ def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -
     )
     if options.idle:
         player.books.configure(saved_settings())
+        player.books.set_tally(f"item/{GOLD.key}", saved_style().dice == GOLD.key)
         casino.shows_wallet = False
         open_idle(casino, game)
     else:
-        welcome(casino, game)
+        welcome(casino, game, daily=options.daily)
     window = partial(_run_window, arena=partial(_new_arena, logged=not options.no_log))
     return _run(casino, window if in_terminal else _run_piped)
 
@@ -141,15 +150,16 @@ def _run(casino: "Casino", show: Callable[["Casino"], int]) -> int:
         return _fail(casino.failure)
     # A signal may have come because a pipe is full, and then nothing more can be written.
     if not status or os.isatty(1):
-        _say_farewell(casino.player)
+        _say_farewell(casino)
     return status
 
 
-def _say_farewell(player: Player) -> None:
+def _say_farewell(casino: "Casino") -> None:
     from dicehall.casino.screens.house.luck import farewell
 
+    lines = [*farewell(casino.player), *filter(None, [casino.parting_line])]
     # Unbuffered, since the terminal may have hung up, or the reader of a pipe gone.
-    if (lines := farewell(player)) and sys.stdout is not None:
+    if lines and sys.stdout is not None:
         with suppress(OSError):
             os.write(1, "".join(f"{line}\n" for line in lines).encode("ascii", "replace"))
 

@@ -59,7 +59,8 @@ def commands() -> list[Command]:
         "": COMMANDS | games,
         "odds": games,
         "rules": games,
-        "casino": {key: game.title for key, game in ATTRACTIONS.items()},
+        "casino": {key: game.title for key, game in ATTRACTIONS.items()}
+        | {"daily": "the daily challenge"},
         "audit": {key: game.title for key, game in AUDITED.items()},
         "completion": dict.fromkeys(_SCRIPTS, "shell"),
     }

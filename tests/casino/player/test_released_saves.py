@@ -3,10 +3,13 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+from dicehall.casino.daily.days import Days
+from dicehall.casino.daily.review import review
 from dicehall.casino.floor.simulation import Floor
 from dicehall.casino.floor.snapshot import Status
 from dicehall.casino.save import MIGRATIONS, SaveFile
@@ -66,6 +69,23 @@ def test_the_second_format(tmp_path):
     assert "Deal (25)" in driver.sit("blackjack").text and "six-deck" in driver.text
     assert "Spin (20 as before)" in driver.sit("roulette").text
     driver.assert_mirrored()
+
+
+def test_the_third_format(tmp_path):
+    """It has two finished days, and a third that was left in the second hand of Video Poker."""
+    driver = Driver(path=Path(shutil.copy(RELEASED / "format-3.sqlite", tmp_path)))
+    player, days = driver.player, Days(driver.player)
+    assert [each.title for each in player.achievements.earned()] == ["Regular", "Sharp", "Flawless"]
+    assert player.style == ("obsidian", "blue") and days.longest() == 2
+    for day in date(2026, 12, 18), date(2026, 12, 19):
+        assert review(days.run(day)).scores == days.tried[day].scores
+    assert days.line(date(2026, 12, 18)).startswith("dicehall daily 2026-12-18: skill 100, no")
+    begun = days.run(date(2026, 12, 20))
+    assert (begun.leg.game, begun.number, begun.played.finished) == ("video-poker", 2, False)
+
+
+def test_gold_dice_from_the_first_format_stay_in_use(first_format):
+    assert first_format.player.style == ("gold", "green")
 
 
 def test_the_floor(first_format):

@@ -43,6 +43,9 @@ class Driver:
     def open_arena(self, roll=None):
         self.thrown.append(roll)
 
+    def copy_to_clipboard(self, text):
+        self.clipboard = text
+
     def sit(self, key):
         open_table(self.casino, ATTRACTIONS[key])
         return self

@@ -83,6 +83,8 @@ class Game(Attraction, Generic[RoundT]):
     on_floor = True
     # Every bet at a floor table is settled against one outcome. Only a DrawGame can be.
     shared = False
+    # On the floor it is a bank of machines, and each seat has one to itself.
+    machines = False
     # The most that a round can come to stake, in opening stakes.
     cover = 1
     least_stake = CHIP
@@ -97,7 +99,7 @@ class Game(Attraction, Generic[RoundT]):
         return plan.play_out(self.start((plan.place(stake, rng),), rng, spare), rng)
 
     def play_table(self, wagers: Sequence[Wager], rng: Random) -> list[RoundT]:
-        """A finished round for each seat of a floor table. Here each has a machine to itself."""
+        """A finished round for each seat of a floor table. This is the way of `machines`."""
         return [self.play(plan, stake, rng, spare) for plan, stake, spare in wagers]
 
     def plans_at(self, table: int) -> Sequence[BettingPlan]:

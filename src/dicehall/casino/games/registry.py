@@ -22,14 +22,17 @@ def in_room(room: Room) -> tuple[Attraction, ...]:
     return tuple(each for each in ATTRACTIONS.values() if each.room is room)
 
 
-def find(name: str) -> Attraction:
-    """The table that a user means by its key or title, whatever the case and punctuation."""
+def find(name: str, *others: str) -> Attraction:
+    """The table that a user means by its key or title, whatever the case and punctuation.
+
+    `others` are words that could have been meant instead.
+    """
     for each in ATTRACTIONS.values():
         if _letters(name) in (_letters(each.key), _letters(each.title)):
             return each
     from difflib import get_close_matches
 
-    close = get_close_matches(name.lower(), ATTRACTIONS, n=1)
+    close = get_close_matches(name.lower(), [*ATTRACTIONS, *others], n=1)
     advice = f"Did you mean {close[0]}?" if close else f"The games are {', '.join(ATTRACTIONS)}."
     raise UnknownGameError(f"There is no game called {name!r}. {advice}")
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from dicehall.arena.styles import Style
+from dicehall.arena.styles import CLASSIC, DICE, FELTS, Style
 from dicehall.casino.games.money import (
     CHIP,
     CHIPS_BOUGHT_PER_DOLLAR,
@@ -12,9 +12,12 @@ from dicehall.casino.games.money import (
     counted_chips,
     dollars_text,
 )
+from dicehall.casino.games.registry import GAMES
 from dicehall.casino.games.round import Round
 from dicehall.casino.player import stats
+from dicehall.casino.player.achievements import Achievements
 from dicehall.casino.player.books import Books
+from dicehall.casino.player.feats import feats_of_luck, feats_of_skill
 from dicehall.casino.player.history import History
 from dicehall.casino.player.items import GOLD, Item
 from dicehall.casino.player.settings import Settings
@@ -53,6 +56,7 @@ class Player:
         self.save = save
         self.books = books = Books(save)
         self.history = History(save)
+        self.achievements = Achievements(save)
         # Each game's stats as they stood before its first round or decision of this sitting.
         self._before: dict[str, GameStats] = {}
         if min(self.chips, self.dollars) < 0:
@@ -89,7 +93,16 @@ class Player:
 
     @property
     def style(self) -> Style:
-        return Style("gold") if self.owned(GOLD) else self.settings.style
+        return self.settings.style(owns_gold=bool(self.owned(GOLD)))
+
+    def own_dice(self) -> list[str]:
+        earned = {each.dice for each in self.achievements.earned()}
+        bought = [GOLD.key] * bool(self.owned(GOLD))
+        return [name for name in DICE if name in (CLASSIC.dice, *bought, *earned)]
+
+    def own_felts(self) -> list[str]:
+        earned = {each.felt for each in self.achievements.earned()}
+        return [name for name in FELTS if name in (CLASSIC.felt, *earned)]
 
     @property
     def peak_chips(self) -> int:
@@ -166,6 +179,19 @@ class Player:
         self._mark_sitting(key)
         stats.count_decision(self.books, key, cost, mistake=mistake)
 
+    def count_best_moves(self, key: str, *, best: bool) -> None:
+        """A graded best move adds to the run of them, and anything else ends it."""
+        name = f"best/{key}"
+        if best or self.books.tally(name):
+            self.books.set_tally(name, self.books.tally(name) + 1 if best else 0)
+            self.achievements.reach((name, self.books.tally(name)))
+
+    def count_feats(self, played: Round[Any], *, helped: bool) -> None:
+        """For a recorded round, which is `helped` if the coach or a bot had a hand in it."""
+        games = sum(self.books.tally(f"stats/{key}/rounds") > 0 for key in GAMES)
+        skill = () if helped else feats_of_skill(played)
+        self.achievements.reach(("games", games), *feats_of_luck(played), *skill)
+
     def take_ultra_pot(self, pot: int) -> None:
         self.books.move(ULTRA_SEATS, ULTRA, pot)
 
@@ -198,6 +224,8 @@ class Player:
         with self.books.saving():
             self._spend(CASH, TILL, item.price)
             self.books.add(f"item/{item.key}")
+            if item is GOLD:
+                self.configure(dice=GOLD.key)
 
     def use(self, item: Item) -> None:
         if item.permanent or not self.owned(item):
@@ -205,7 +233,7 @@ class Player:
         self.books.add(f"item/{item.key}", -1)
 
     def reset(self, chips: int = OPENING_CHIPS, dollars: int = OPENING_DOLLARS) -> None:
-        """A new wallet, ledger, stats and history. Options, Ultra's history and the floor stay."""
+        """A new wallet, ledger, stats and history. All else stays."""
         with self.books.saving():
             self.books.clear()
             self.history.clear()

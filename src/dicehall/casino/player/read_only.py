@@ -16,13 +16,10 @@ def _peek(query: str) -> list[Any]:
 
 
 def saved_settings() -> Settings:
-    """A save in an earlier format has its gold dice only as an item."""
-    stored = dict(_peek("SELECT name, value FROM settings"))
-    if _peek("SELECT 1 FROM tallies WHERE name = 'item/gold' AND count > 0"):
-        stored.setdefault("dice", "gold")
-    return read_settings(stored)
+    return read_settings(dict(_peek("SELECT name, value FROM settings")))
 
 
 def saved_style() -> Style:
     """The dice and the felt that the player has chosen, among those unlocked."""
-    return saved_settings().style
+    gold = _peek("SELECT 1 FROM tallies WHERE name = 'item/gold' AND count > 0")
+    return saved_settings().style(owns_gold=bool(gold))

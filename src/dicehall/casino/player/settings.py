@@ -20,12 +20,14 @@ class Settings(NamedTuple):
     speed: str = "normal"
     grading: bool = False
     import_offered: bool = False
-    dice: str = CLASSIC.dice
+    # Empty until a set is chosen, so that gold dice are used as soon as they are owned.
+    dice: str = ""
     felt: str = CLASSIC.felt
 
-    @property
-    def style(self) -> Style:
-        return Style(self.dice, self.felt)
+    def style(self, *, owns_gold: bool) -> Style:
+        """Gold dice are an item, which a reset takes away."""
+        default = "gold" if owns_gold else CLASSIC.dice
+        return Style(default if self.dice in ("", "gold") else self.dice, self.felt)
 
 
 def clean_name(text: str) -> str:

@@ -8,6 +8,7 @@ from random import Random
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
+from dicehall.casino.player.achievements import Achievement
 from dicehall.casino.player.player import Player
 from dicehall.casino.player.settings import SPEEDS
 from dicehall.casino.screens.floor.link import FloorLink
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # The columns that the floor's figures leave to the title.
 _TITLE_ROOM = 23
+_NEWS_KEYS = 4
 
 
 class Casino:
@@ -46,12 +48,17 @@ class Casino:
         self.animated = animated
         self.scope = scope
         self.shows_wallet = True
+        self.parting_line = ""
         self.display = PLAIN_TEXT
         self.window: Window | None = None
         self.pages: list[Page] = []
         # Why the casino had to close, if it did.
         self.failure: SaveError | None = None
         self._streams = 0
+        # Achievements in the place of one page's title, and for how many more keys they stay.
+        self._news: list[Achievement] = []
+        self._news_page: Page | None = None
+        self._news_keys = 0
         # Whether the bar has more keys than it shows, and whether they have been asked for.
         self._folds = self._unfolded = False
         self._shown = Grid(*USUAL)
@@ -89,6 +96,7 @@ class Casino:
         self._noting_failure(self.floor.close)
 
     def press(self, key: str) -> None:
+        self._news_keys -= 1
         if key == MORE and self._folds:
             self._unfolded = not self._unfolded
         elif self._usable():
@@ -138,6 +146,7 @@ class Casino:
         chips = self.player.chips - sum(page.withheld() for page in self.pages)
         shows_wallet = self.shows_wallet and (width >= USUAL[0] or isinstance(beneath, Menu))
         wallet = chrome.wallet_spans(chips, self.player.dollars) if shows_wallet else []
+        wallet = [*beneath.purse()] or wallet
         rows = (
             2
             if small
@@ -150,7 +159,17 @@ class Casino:
         title = beneath.title + " · muted" * (self.muted and self.animated)
         corner = self.floor.corner(width - _TITLE_ROOM)
         chrome.draw_title(grid.part(0, 0, width, 1), title, corner)
+        self._draw_news(grid.part(0, 0, width, 1), beneath)
         return grid
+
+    def _draw_news(self, line: Grid, page: Page) -> None:
+        """It takes no key of its own, so it never gets in the way of play."""
+        waiting = self.player.achievements.news
+        if waiting and not page.in_suspense():
+            self._news, self._news_page, self._news_keys = waiting.copy(), page, _NEWS_KEYS
+            waiting.clear()
+        if self._news_keys > 0 and page is self._news_page:
+            chrome.draw_news(line, self._news)
 
     def _draw_key_bar(self, grid: Grid, rows: int, wallet: Sequence[Span]) -> None:
         """Unfolded, it lies over the foot of the page until the next key."""

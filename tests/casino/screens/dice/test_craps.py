@@ -112,3 +112,47 @@ def test_chips_on_the_layout_are_not_a_way_to_a_restake():
 @pytest.mark.parametrize(("letter", "title"), [("i", "Blackjack"), ("y", "Horse"), ("z", "Craps")])
 def test_craps_moves_no_other_table_from_its_letter(letter, title):
     assert Driver().press(f"r {letter}").page.title.startswith(f"Rules: {title}")
+
+
+def at_the_keys(throws, keys, **options):
+    """As in a terminal, where Space and Q do more than they do from a pipe."""
+    driver = sit(throws, animated=True, **options)
+    driver.player.configure(speed="instant")
+    return driver.press(keys)
+
+
+@pytest.mark.parametrize(("line", "name"), [("p", "pass line"), ("d", "don't pass")])
+def test_space_puts_the_line_bet_back_and_says_so(line, name):
+    driver = at_the_keys("13 22 23", f"{line} {line} space 6 8 space")
+    assert f"[Space] Roll (20 on {name})" in driver.text
+    assert driver.press("space").page.layout.total == 40 * CHIP
+    assert "[Space] Roll  " in driver.text
+    driver.assert_mirrored()
+
+
+def test_a_line_bet_that_is_taken_down_or_cannot_be_afforded_stays_off():
+    driver = at_the_keys("13 22 23", "p space 6 space p u space")
+    assert driver.page.layout.total == 10 * CHIP
+    driver = at_the_keys("13 22 23", "d space 6 space", chips=20, dollars=0)
+    assert "no chips for the line" in driver.text
+    assert driver.press("space").page.layout.point == 5
+
+
+def test_piped_space_still_rolls_only_what_is_up():
+    assert sit("13 22 23").press("p space 6 8 space space").page.layout.total == 20 * CHIP
+
+
+def test_leaving_asks_only_when_a_hand_would_be_rolled_out():
+    driver = at_the_keys("13 22", "p space q")
+    assert "10 chips on a point" in driver.text
+    assert driver.press("n").page.layout.point == 4
+    assert "Craps: " in driver.press("q y").text and chips(driver) == 1010
+    assert at_the_keys("", "p 6 q").page.title == "dicehall casino"
+
+
+def test_one_key_takes_full_odds_behind_every_bet():
+    driver = sit("13 15").press("p space m space x")
+    assert chips(driver) == 1000 - 20 - 30 - 50
+    assert "all the odds" in driver.press("x").text
+    short = sit("13 15", chips=35).press("p space m space x")
+    assert chips(short) == 0 and short.page.title == "Craps"

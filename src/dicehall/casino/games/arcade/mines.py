@@ -99,6 +99,7 @@ class Mines(Game[MinesRound]):
     room = Room.ARCADE
     blurb = "Dig for gems, and stop before you find anything else"
     dice_arena_key = "mines"
+    machines = True
     kinds = (BetKind("field", "A minefield"),)
     plans = tuple(_plan(strategy) for strategy in STRATEGIES)
 

@@ -32,6 +32,7 @@ class Plinko(DrawGame[int]):
     room = Room.ARCADE
     blurb = "Twelve rows of pegs, and the money at the edges"
     dice_arena_key = "plinko"
+    machines = True
     kinds = tuple(BetKind(risk, f"{risk.capitalize()} risk") for risk in PAYS)
     plans = tuple(BettingPlan(risk) for risk in PAYS)
 

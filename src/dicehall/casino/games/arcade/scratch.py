@@ -21,6 +21,7 @@ class Scratch(DrawGame[int]):
     room = Room.ARCADE
     blurb = "Nine silver panels; three alike is the prize"
     dice_arena_key = "scratch"
+    machines = True
     kinds = (BetKind("card", "A card"),)
     plans = (BettingPlan("card"),)
 

@@ -49,6 +49,7 @@ class Slots(DrawGame[Stops]):
     room = Room.ARCADE
     blurb = "Three reels, one line, and a lever to pull"
     dice_arena_key = "slots"
+    machines = True
     kinds = (BetKind("spin", "A spin"),)
     plans = (BettingPlan("spin"),)
 

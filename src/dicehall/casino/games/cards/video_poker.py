@@ -146,6 +146,7 @@ class VideoPoker(Game[VideoPokerRound]):
     room = Room.CARDS
     blurb = "Jacks or better: hold what you like and draw once"
     dice_arena_key = "vidpoker"
+    machines = True
     kinds = (BetKind("hand", "A hand"),)
     plans = (
         BettingPlan("hand", "rule of thumb", choose=lambda played, _: rule_of_thumb(played.dealt)),

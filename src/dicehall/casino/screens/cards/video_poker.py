@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from dicehall.casino.games.cards.rankings import FiveCard
 from dicehall.casino.games.cards.video_poker import HOLDS, VideoPokerRound, line_text, paying_line
 from dicehall.casino.games.money import chips_text, multiplier_text, times
-from dicehall.casino.games.round import Bet
 from dicehall.casino.screens.cards.dealing import TURN
 from dicehall.casino.screens.kit import sounds
 from dicehall.casino.screens.kit.art.cards import card_size, draw_card
@@ -134,9 +134,9 @@ class VideoPokerTable(Table[VideoPokerRound]):
             Key("d enter", "Draw", partial(self.act, HOLDS[self.holding])),
         ]
 
-    def start(self, bets: tuple[Bet, ...]) -> VideoPokerRound:
+    def act(self, action: Any) -> None:
         self.holding = 0
-        return super().start(bets)
+        super().act(action)
 
     def prompt(self) -> str:
         return "Hold the cards you want, then draw" if self.deciding else super().prompt()

@@ -121,7 +121,7 @@ class Watch(FloorPage):
         if seat is not None and seat.played is None:
             spans += [DOT, muted(f"{seat.person.name} has just sat down")]
         elif seat is not None and not replay.game.shared:
-            spans += [DOT, muted(seat.person.name)]
+            spans += [DOT, muted(seat.person.name + "'s machine" * replay.game.machines)]
         if verdict := replay.verdict():
             spans += [DOT, (verdict, palette.IVORY)]
         return spans

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from dicehall.casino.games.game import Attraction, Room
 from dicehall.casino.games.registry import ATTRACTIONS, in_room
+from dicehall.casino.player.achievements import ACHIEVEMENTS
 from dicehall.casino.screens.floor.link import FloorHost
 from dicehall.casino.screens.house.emblems import room_emblem, table_emblem
 from dicehall.casino.screens.house.options import Options
@@ -68,10 +69,14 @@ class MainMenu(Menu):
             Entry("o", "Options", opening(Options)),
             Entry("r", "Rules", opening(_rules_menu)),
         ]
-        return [entry._replace(about=_ABOUT.get(entry.key, "")) for entry in entries]
+        entries = [entry._replace(about=_ABOUT.get(entry.key, "")) for entry in entries]
+        # Piped arrows were written for a menu without these, so there they are only in the key bar.
+        return [*entries[:5], *self._pursuits(), *entries[5:]] if casino.animated else entries
 
     def keys(self) -> Sequence[Key]:
         *keys, leave = super().keys()
+        if not self.casino.animated:
+            keys += [Key(each.key, each.label, each.action) for each in self._pursuits()]
         return [*keys, Key("f5", "Arena", self._open_arena), leave]
 
     def back_key(self, label: str = "Quit") -> Key:
@@ -87,6 +92,18 @@ class MainMenu(Menu):
 
         greeting = f"Good evening, {self.player.settings.name}"
         draw_sign(grid, "Dicehall", palette.FELT, ornament, greeting)
+
+    def _pursuits(self) -> list[Entry]:
+        casino, earned = self.casino, len(self.player.achievements.earned())
+        return [
+            Entry("6", "Daily challenge", partial(open_daily, casino), about="One try a day"),
+            Entry(
+                "7",
+                "Achievements",
+                partial(_open_achievements, casino),
+                about=f"{earned} of {len(ACHIEVEMENTS)} earned",
+            ),
+        ]
 
     def _enter_floor(self, *, operations: bool) -> None:
         # On first use, so that a table opens without the floor's code.
@@ -159,6 +176,18 @@ def _rules_menu(casino: Host) -> Page:
     return EveryTable(
         casino, "Rules", Entry("0", HouseRules.title, partial(read, HouseRules())), read
     )
+
+
+def open_daily(casino: Host) -> None:
+    from dicehall.casino.screens.daily.calendar import DailyPage
+
+    casino.open(DailyPage(casino))
+
+
+def _open_achievements(casino: Host) -> None:
+    from dicehall.casino.screens.house.achievements import AchievementsPage
+
+    casino.open(AchievementsPage(casino))
 
 
 def _history(casino: Host) -> Page:

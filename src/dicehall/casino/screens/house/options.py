@@ -49,7 +49,8 @@ class Options(Menu):
         text = (
             f"Start again with {chips_text(OPENING_CHIPS)} chips and "
             f"{dollars_text(OPENING_DOLLARS)}? Your items, stats, history and the house ledger go "
-            "for good. Your options, Ultra's history and the casino floor stay."
+            "for good. Your options, achievements, daily challenges, Ultra's history and the "
+            "casino floor stay."
         )
         self.casino.open(Confirm(self.casino, "Reset", text, self._reset))
 

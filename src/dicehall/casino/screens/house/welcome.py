@@ -7,13 +7,15 @@ from dicehall.casino.games.money import counted_chips
 from dicehall.casino.games.registry import ATTRACTIONS
 from dicehall.casino.player import dice_arena
 from dicehall.casino.screens.floor.link import FloorHost
-from dicehall.casino.screens.house.lobby import MainMenu
+from dicehall.casino.screens.house.lobby import MainMenu, open_daily
 from dicehall.casino.screens.kit.dialogs import Confirm, Notice
 from dicehall.casino.screens.kit.views import open_table
 
 
-def welcome(casino: FloorHost, game: Attraction | None = None) -> None:
+def welcome(casino: FloorHost, game: Attraction | None = None, *, daily: bool = False) -> None:
     casino.open(MainMenu(casino))
+    if daily:
+        open_daily(casino)
     if game is not None:
         open_table(casino, game)
     player = casino.player

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from dicehall.casino.games.money import chips_text, dollars_text
+from dicehall.casino.player.achievements import Achievement
 from dicehall.casino.screens.kit.grid import Grid, Span, fit, spans_width, wrap
 from dicehall.tui import palette
 from dicehall.tui.keys import Key, bar_rows, cap_spans, place_keys
@@ -15,6 +16,15 @@ def draw_title(grid: Grid, title: str, corner: Sequence[Span]) -> None:
     grid.spans(start, 0, corner)
     x = grid.text(1, 0, "◆ ", palette.RED)
     grid.text(x, 0, fit(title, start - x - 1), palette.GOLD, bold=True)
+
+
+def draw_news(grid: Grid, earned: Sequence[Achievement]) -> None:
+    titles = ", ".join(each.title for each in earned)
+    rewards = " and ".join(each.reward for each in earned if each.reward)
+    more = f"unlocks {rewards}" if rewards else earned[0].task * (len(earned) == 1)
+    text = " · ".join(filter(None, [f"★ Achievement{'s' * (len(earned) > 1)}: {titles}", more]))
+    grid.fill(palette.GOLD)
+    grid.centre(0, fit(text, grid.width - 2), palette.NIGHT, bold=True)
 
 
 def wallet_spans(chips: int, dollars: int) -> list[Span]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Protocol
 
 from dicehall.casino.player.player import Player
-from dicehall.casino.screens.kit.grid import Grid
+from dicehall.casino.screens.kit.grid import Grid, Span
 from dicehall.dice import Roll
 from dicehall.sound.speaker import Sound
 from dicehall.tui.keys import Key as Key
@@ -27,6 +27,8 @@ class Window(Protocol):
 
     def open_arena(self, roll: Roll | None = None) -> None: ...
 
+    def copy_to_clipboard(self, text: str) -> None: ...
+
 
 class Host(Protocol):
     """All that a page may ask of the casino that it is open in."""
@@ -37,6 +39,8 @@ class Host(Protocol):
     # False when keys are piped in: no time passes, and every screen is a settled one.
     animated: bool
     muted: bool
+    # Printed in the terminal once the casino has closed.
+    parting_line: str
     window: Window | None
     # The user's own names for rolls, if there are any to look for.
     scope: "Callable[[], Scope] | None"
@@ -115,6 +119,14 @@ class Page(ABC):
 
     def close(self) -> None:
         self.casino.close_page(self)
+
+    def purse(self) -> Sequence[Span]:
+        """What the key bar shows in place of the wallet, if anything."""
+        return ()
+
+    def in_suspense(self) -> bool:
+        """Whether a result is saved but not yet shown, so that nothing may give it away."""
+        return False
 
     def withheld(self) -> int:
         """Winnings that are in the wallet but that the animation has not reached."""

@@ -52,6 +52,8 @@ class Table(Page, Generic[RoundT]):
     names_its_bet = False
     # Whether the coach hides less at the top of the picture than at its foot.
     coach_on_top = False
+    # Whether there is a coach to ask and to be graded by.
+    coached = True
 
     def __init__(self, casino: Host, game: Game[RoundT]) -> None:
         super().__init__(casino)
@@ -63,6 +65,8 @@ class Table(Page, Generic[RoundT]):
         self.last_bets: tuple[Bet, ...] = ()
         # A line over the foot of the picture until the next action, such as the coach's grade.
         self.remark: Sequence[Span] = ()
+        # Whether the coach has advised in this round, or a bot has played it out.
+        self.helped = False
         self._cheer: Cheer | None = None
         # What each staked round has won or lost since sitting down.
         self._nets: list[int] = []
@@ -113,6 +117,7 @@ class Table(Page, Generic[RoundT]):
         if played.finished:
             words = self._bet_words(played), self.scene.verdict(played)
             self.player.history.add_round(self.game.key, *words, played.staked, played.net)
+            self.player.count_feats(played, helped=self.helped)
 
     def rested(self, played: RoundT) -> None:
         """The animation has caught up with the round."""
@@ -220,7 +225,7 @@ class Table(Page, Generic[RoundT]):
 
         def begin() -> None:
             played = self.start(bets)
-            self.last_bets, self.remark = bets, ()
+            self.last_bets, self.remark, self.helped = bets, (), False
             with self.player.books.saving():
                 self.save(played)
                 self._remember()
@@ -281,7 +286,16 @@ class Table(Page, Generic[RoundT]):
             ]
         if played is not None and self.deciding:
             return [*self.move_keys(played), *coach_keys(self), rules, leave]
-        return [*self._betting_keys(), *coach_keys(self), rules, leave]
+        return [*self.betting_keys(), *coach_keys(self), rules, leave]
+
+    def betting_keys(self) -> Sequence[Key]:
+        """The table's own, led by those that every table has."""
+        keys = list(self.bet_keys())
+        if not find_key(keys, " "):
+            keys.append(Key("space", f"{self.again} ({self._usual_words()})", self.repeat))
+        if self.game.least_stake and not find_key(keys, "$"):
+            keys.append(Key("$", "Stake", self.change_stake))
+        return sorted(keys, key=lambda key: (key.cap != "Space", key.cap != "$", key.cap != "C"))
 
     def press(self, key: str) -> None:
         self._cheer = None
@@ -315,6 +329,7 @@ class Table(Page, Generic[RoundT]):
         played = self.played
         if played is not None and not played.finished:
             played.leave()
+            self.helped = True
             with self.player.books.saving():
                 self.save(played)
         self._remember()
@@ -327,6 +342,9 @@ class Table(Page, Generic[RoundT]):
         if played is not None and played is not seen and isinstance(beneath, Menu):
             words = [self.scene.verdict(played), *(text for text, _ in payout_spans(played))]
             beneath.message = (f"{self.game.title}: {' · '.join(words)}", net_colour(played.net))
+
+    def in_suspense(self) -> bool:
+        return self.animating
 
     def withheld(self) -> int:
         return self.played.returned if self.played is not None and self.animating else 0
@@ -373,15 +391,6 @@ class Table(Page, Generic[RoundT]):
         ink = palette.GOLD if played.result is Result.WIN else palette.IVORY
         verdict = (fit(self.scene.verdict(played), room), ink)
         return [verdict, (" · ", palette.MUTED), *payout] if payout else [verdict]
-
-    def _betting_keys(self) -> list[Key]:
-        """The table's own, led by those that every table has."""
-        keys = list(self.bet_keys())
-        if not find_key(keys, " "):
-            keys.append(Key("space", f"{self.again} ({self._usual_words()})", self.repeat))
-        if self.game.least_stake and not find_key(keys, "$"):
-            keys.append(Key("$", "Stake", self.change_stake))
-        return sorted(keys, key=lambda key: (key.cap != "Space", key.cap != "$", key.cap != "C"))
 
     def _usual_words(self) -> str:
         bets = self.usual_bets()

@@ -11,7 +11,7 @@ from dicehall.tui import palette
 # A tile's best width over its height, in cells.
 _SHAPE = 3.0
 _LEAST_WIDTH = 22
-_ACROSS_THE_BAND = 5
+_ACROSS_THE_BAND = 6
 _LEAST_HEIGHT, _LEAST_PICTURED = 4, 8
 _LEAST_PICTURE, _LEAST_PICTURE_OVER_LARGE_LETTERS = 5, 9
 

@@ -51,6 +51,8 @@ class CrapsTable(Table[CrapsRound]):
         self._opens = True
         # What was on the line at the last come-out.
         self._line: tuple[Bet, ...] = ()
+        # Since the last seven-out.
+        self._rolls = self._points = 0
         self._fresh = self._choosing_hardway = False
         self.scene.earlier = self._earlier = deque[Roll](maxlen=REMEMBERED_ROLLS)
 
@@ -155,6 +157,7 @@ class CrapsTable(Table[CrapsRound]):
             self.player.keep_on_table(self.game.key, played.staked)
             super().save(played)
         self.player.keep_on_table(self.game.key, layout.total)
+        self._count_hand(played.outcome)
         self._opens = False
         self._show(layout)
 
@@ -226,6 +229,16 @@ class CrapsTable(Table[CrapsRound]):
             x, y, width, height = plan.sites[site]
             title = site.kind in HARDWAYS.values() or not site.number
             cloth.part(x, y - title, width, height + title).on_click(partial(self._lay, site))
+
+    def _count_hand(self, rolls: Sequence[Roll]) -> None:
+        for roll in rolls:
+            point, total = roll.before.point, sum(roll.dice)
+            self._rolls += 1
+            self._points += total == point
+            feats = ("craps-rolls", self._rolls), ("craps-points", self._points)
+            self.player.achievements.reach(*feats)
+            if point and total == 7:
+                self._rolls = self._points = 0
 
     def _roll_key(self) -> Key:
         """Before a come-out it puts back the line bet. Piped keys were written for a bare roll."""

@@ -9,7 +9,7 @@ from dicehall.arena.styles import CLASSIC, Style
 from dicehall.casino.screens.dice.dice_lab.plot import PAPER
 from dicehall.casino.screens.dice.lights import SEAT_COLOURS
 from dicehall.casino.screens.dice.rack import Rack
-from dicehall.casino.screens.kit.art.dice import SMALL, draw_die, plain_body
+from dicehall.casino.screens.kit.art.dice import SMALL, draw_die, ink_on, plain_body
 from dicehall.casino.screens.kit.art.felt import BLACK
 from dicehall.casino.screens.kit.art.lettering import Bitmap, big_width, draw_big
 from dicehall.casino.screens.kit.art.sizes import Size
@@ -110,9 +110,9 @@ def _draw_numeral(spot: Grid, text: str, sides: int, body: Colour) -> None:
     scale = min(spot.height // 7, spot.width * 3 // 5 // max(big_width(text[:20]), 1))
     if scale and re.fullmatch(r"[-+0-9]+", text):
         y = (2 * spot.height - 5 * scale) // 2 + 2 * scale * low
-        draw_big(spot, (spot.width - big_width(text, scale) + 1) // 2, y, text, BLACK, scale)
+        draw_big(spot, (spot.width - big_width(text, scale) + 1) // 2, y, text, ink_on(body), scale)
     else:
-        spot.centre(spot.height // 2, fit(text, spot.width), BLACK, body, bold=True)
+        spot.centre(spot.height // 2, fit(text, spot.width), ink_on(body), body, bold=True)
 
 
 @lru_cache(maxsize=128)
@@ -155,6 +155,6 @@ def _draw_crowd(grid: Grid, dice: list[_Shown], count: int, share: float, salt: 
         body = mix(_body(each, share), PAPER, 0.15 * (place // across % 2))
         cell = block.part(place % across * (wide + 1), place // across * pitch, wide, 1)
         cell.fill(body)
-        cell.centre(0, text, BLACK)
+        cell.centre(0, text, ink_on(body))
     if len(shown) < count:
         block.centre(block.height - 1, f"and {count - len(shown):,} more", palette.MUTED)

@@ -28,12 +28,18 @@ def sit_down(table: CoachedTable) -> None:
 
 def coach_keys(table: CoachedTable) -> Sequence[Key]:
     """The best move where there is one to make, and otherwise what each bet costs."""
+    if not table.coached:
+        return ()
     return [Key(COACH_KEYS if _advises(table) else COACH_KEY, "Coach", partial(_open_panel, table))]
 
 
 def grade(table: CoachedTable, action: Any) -> None:
     """Called just before the player's action is taken, inside its transaction."""
-    if table.game.key not in COACHES or not table.casino.player.settings.grading:
+    player, key = table.casino.player, table.game.key
+    if key not in COACHES or not table.coached:
+        return
+    if not player.settings.grading:
+        player.count_best_moves(key, best=False)
         return
     advice = _advise(table)
     choice = advice.choice(action)
@@ -41,7 +47,8 @@ def grade(table: CoachedTable, action: Any) -> None:
         return
     cost, measure = advice.cost(choice), MEASURES[advice.unit]
     if table.own_move:
-        player, key, saved = table.casino.player, table.game.key, measure.to_saved(cost)
+        saved = measure.to_saved(cost)
+        player.count_best_moves(key, best=not (cost or table.helped))
         player.grade(key, saved, mistake=cost > 0)
         if cost > 0:
             player.history.add_mistake(
@@ -69,6 +76,7 @@ def _advises(table: CoachedTable) -> bool:
 def _open_panel(table: CoachedTable) -> None:
     casino, game = table.casino, table.game
     if _advises(table):
+        table.helped = True
         casino.open(CoachPanel(table, _advise(table)))
     elif returns_of(game.key):
         casino.open(CostsPanel(casino, game))

@@ -29,6 +29,8 @@ class CoachedTable(Protocol):
     game: Game[Any]
     remark: Sequence[Span]
     coach_on_top: bool
+    coached: bool
+    helped: bool
 
     @property
     def played(self) -> Any: ...

@@ -1,0 +1,1 @@
+"""The daily challenge: its run, its score, and the record of the days."""

@@ -1,0 +1,1 @@
+"""The daily challenge's calendar, its tables and its review."""
