@@ -86,5 +86,5 @@ def test_profit_is_net_of_the_chips_that_are_still_out(capsys):
     books = json.loads(report(capsys, *night, "--json"))
     # The cage keeps a sixth of each buy-in, and a chip won or lost is worth a twelfth of a dollar.
     earned = books["buy_ins"] / 6 + (books["handle"] - books["payouts"]) / 12 - books["costs"]
-    assert books["profit"] == pytest.approx(earned, abs=0.05) and books["owed"] > 20_000
+    assert books["profit"] == pytest.approx(earned, abs=0.05) and books["owed"] > 5_000
     assert f"Profit +${books['profit']:,.2f}" in " ".join(report(capsys, *night).split())

@@ -76,14 +76,14 @@ def test_the_thread_plays_and_saves_as_it_goes_and_at_the_end():
 
 def test_a_fault_in_a_game_stops_the_thread_with_the_books_saved(monkeypatch):
     floor, saves, game, hands = night(span=MINUTE), [], FLOOR_GAMES["blackjack"], count()
-    play = game.play
+    play = game.play_table
 
     def faulty(*arguments):
         if next(hands) == 1:
             raise RuntimeError("the shoe jammed")
         return play(*arguments)
 
-    monkeypatch.setattr(game, "play", faulty)
+    monkeypatch.setattr(game, "play_table", faulty)
     live = LiveFloor(floor, saves.append, hurried())
     live.set_speed(10)
     live.start()

@@ -11,15 +11,19 @@ from dicehall.casino.screens.dice.rack import draw_backers
 from dicehall.casino.screens.house.luck import reckon
 from dicehall.casino.screens.kit.art.dice import draw_fitted_die
 from dicehall.casino.screens.kit.grid import Grid
+from dicehall.casino.screens.piped import settled_screens
 from dicehall.tui import palette
 from dicehall.tui.driver import encoding
 from tests.casino.screens.driver import Driver
 
 
-@pytest.mark.parametrize("keys", ["a 1 x", "a 1 x y"])
-def test_piped_x_closes_a_floor_table_with_or_without_a_y(keys):
-    driver = Driver().press(keys)
-    assert len(driver.page.night.tables) == 5 and driver.page.title == "The casino floor"
+@pytest.mark.parametrize(
+    ("keys", "tables"), [("x", 5), ("xy", 5), ("xx", 4), ("xjxyp", 4), ("xqa", 5), ("xn", 6)]
+)
+def test_piped_x_closes_a_floor_table_unless_n_follows(keys, tables):
+    driver = Driver()
+    *_, last = settled_screens(driver.casino, f"a1{keys}")
+    assert len(driver.page.night.tables) == tables and "for good" not in last
 
 
 @pytest.mark.parametrize(("keys", "title"), [("down " * 6, "Open a floor"), ("down right", "")])
@@ -45,7 +49,7 @@ def test_the_figures_in_stats_add_up_after_a_tournament():
 def test_the_yahtzee_coach_names_faces_and_keys_apart_and_leaves_the_dice_in_view():
     driver = Driver("yahtzee", seed=3).press("space r !")
     assert re.search(r"Keep three 4s +\[2\]\[4\]\[5\] +best", driver.text)
-    assert driver.text.partition("Coach:")[0].count("●") == 1 + sum(driver.page.table.played.faces)
+    assert driver.text.partition("Coach:")[0].count("●") == sum(driver.page.table.played.faces)
 
 
 def test_luck_bet_shows_every_answer_to_a_miss():

@@ -8,9 +8,11 @@ import sys
 from codecs import getincrementaldecoder
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 
 from dicehall.casino.screens.casino import Casino
 from dicehall.casino.screens.glyphs import stand_ins
+from dicehall.casino.screens.kit.dialogs import Presumed
 from dicehall.casino.screens.kit.page import USUAL
 
 _KEY = re.compile(r"\x1b\[[0-9;]*[A-Za-z~]|\x1bO[A-D]|.", re.DOTALL)
@@ -146,3 +148,5 @@ def settled_screens(casino: Casino, keys: Iterable[str]) -> Iterator[str]:
         casino.floor.key_pressed()
         if (screen := casino.frame(width, height).plain()) != shown:
             yield (shown := screen)
+    if isinstance(casino.pages[-1], Presumed):
+        yield from islice(settled_screens(casino, "y"), 1, None)

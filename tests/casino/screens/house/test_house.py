@@ -205,7 +205,7 @@ def test_stats_and_the_ledger_tell_the_same_story():
     driver = Driver(WINNING, size=(100, 50)).press("b 3 0 enter space")
     driver.page.game = LOSING
     stats = driver.press("b 5 enter q i").text
-    assert "Casino War 3 2 1 0 30 +55" in rows(stats)
+    assert "Casino War 3 2 1 0 30 +55 -55" in rows(stats)
     assert "Chips over 3 rounds" in stats and "1,060" in stats
     ledger = rows(driver.press("q c").text)
     assert {"Balance -55", "Collected 5", "Paid 60", "Roulette 0 0"} <= set(ledger)

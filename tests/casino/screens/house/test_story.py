@@ -72,7 +72,7 @@ def test_piped_keys_still_reach_ultras_sittings():
 def test_stats_speak_from_the_players_side_and_fill_the_window():
     driver = Driver(WINNING, size=(190, 52)).press("b 3 0 enter q i")
     # Going to war returns a published 97.67%, so 30 chips expect to lose 0.70.
-    assert "Casino War 1 1 0 0 30 +30 30 -0.70 +30.70" in words(driver.text)
+    assert "Casino War 1 1 0 0 30 +30 -30 30 -0.70 +30.70" in words(driver.text)
     rows = driver.text.split("\n")[1:-2]
     assert max(map(len, rows)) > 185 and sum(map(bool, rows)) > 42
 

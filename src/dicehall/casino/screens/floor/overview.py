@@ -17,7 +17,7 @@ from dicehall.casino.screens.floor.page import FloorPage
 from dicehall.casino.screens.floor.spectate import Spectate
 from dicehall.casino.screens.floor.tournaments import Tournaments
 from dicehall.casino.screens.floor.words import DOT
-from dicehall.casino.screens.kit.dialogs import Confirm
+from dicehall.casino.screens.kit.dialogs import Confirm, Presumed
 from dicehall.casino.screens.kit.grid import Grid, Span, spans_width
 from dicehall.casino.screens.kit.page import Key
 from dicehall.casino.screens.kit.parts import cut_top, draw_line, draw_rule, muted
@@ -89,12 +89,10 @@ class Overview(FloorPage):
     def _ask_to_close(self) -> None:
         if table := self.tables.selected:
             close = partial(self.command, partial(self.live.close_table, table.number))
-            if not self.casino.animated:
-                # Piped keys were written both with and without a Y, which does nothing here.
-                close()
-                return
             text = f"Close {table.name} for good? Anyone at it gets up. P would only pause it."
-            self.casino.open(Confirm(self.casino, "Close the table", text, close))
+            # Piped keys were written both with and without an answer.
+            ask = Confirm if self.casino.animated else Presumed
+            self.casino.open(ask(self.casino, "Close the table", text, close))
 
     def _with_table(self, command: Callable[[int], object]) -> None:
         if table := self.tables.selected:

@@ -6,7 +6,7 @@ from functools import partial
 from dicehall.casino.player.settings import NAME_LIMIT, clean_name
 from dicehall.casino.screens.kit.chrome import draw_keys
 from dicehall.casino.screens.kit.grid import Grid, fit, wrap
-from dicehall.casino.screens.kit.page import Host, Key, Page
+from dicehall.casino.screens.kit.page import Host, Key, Page, find_key
 from dicehall.tui import palette
 from dicehall.tui.line import TypedLine
 
@@ -73,6 +73,23 @@ class Confirm(Notice):
             Key("y", "Yes", partial(self.finish, self.then)),
             Key("n escape q", "No", partial(self.finish, self.no)),
         ]
+
+
+class Presumed(Confirm):
+    """Only N refuses. The end of input agrees, as does any other key, which is then passed on."""
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            Key("y", "Yes", partial(self.finish, self.then), "Any key"),
+            Key("n", "No", self.close),
+        ]
+
+    def press(self, key: str) -> None:
+        if found := find_key(self.keys(), key):
+            found.action()
+        else:
+            self.finish(self.then)
+            self.casino.press(key)
 
 
 class Picker(Dialog):

@@ -141,10 +141,14 @@ class YahtzeeScene(Scene[YahtzeeRound]):
         if beat.step is Step.COUNT:
             _draw_totals(cloth, played, progress(elapsed, 0, _COUNT))
             return
-        rows = min(cloth.height - 3, grid.height - 3 - (hand.covered if hand else 0))
-        dice = cloth.part(0, 2, cloth.width, rows).inset(cloth.width // 45, 0)
-        self._draw_dice(dice, beat, thrown, hand)
-        _draw_words(cloth, played, beat, done)
+        dice = cloth.part(0, 2, cloth.width, cloth.height - 3)
+        if hand and hand.covered:
+            # In a small window the words give up their rows too.
+            clear = grid.height - 1 - hand.covered
+            dice = dice if cloth.height <= clear else cloth.part(0, 0, cloth.width, clear)
+        else:
+            _draw_words(cloth, played, beat, done)
+        self._draw_dice(dice.inset(cloth.width // 45, 0), beat, thrown, hand)
         if beat.step is Step.CHEER:
             draw_confetti(grid, progress(elapsed, 0, _CHEER))
 
