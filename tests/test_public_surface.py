@@ -115,6 +115,7 @@ EXIT_CODES = {
     "casino bridge": 2,
     "casino --import missing.conf": 1,
     "casino": 0,
+    "casino daily": 0,
 }
 
 

@@ -29,7 +29,7 @@ def bets():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Dealer, "_settle", watched)
-        return placed, night("each", 6 * HOUR, seed=8).snapshot().books
+        return placed, night("each", 7 * HOUR, seed=8).snapshot().books
 
 
 def gap_and_error(rows, weigh):

@@ -8,6 +8,7 @@ import pytest
 from dicehall.casino.audit.returns import true_return
 from dicehall.casino.floor.clock import MINUTE
 from dicehall.casino.floor.dealer import Dealer
+from dicehall.casino.games.arcade.bingo import LINES
 from dicehall.casino.games.registry import FLOOR_GAMES
 from tests.casino.floor.nights import night
 
@@ -64,8 +65,10 @@ def test_bingo_cards_differ_and_are_marked_by_the_one_caller(tables):
     for seats in next(iter(tables["bingo"].values()))[:30]:
         assert len({played.outcome.card() for played in seats}) == len(seats)
         for calling in (played.outcome for played in seats):
-            called = [calling.calls()[turn - 1] if turn else 0 for turn in calling.marked_on]
-            assert tuple(called) == calling.card()
+            card, called = calling.card(), {0, *calling.calls()[: calling.first_line]}
+            assert len(set(card)) == 25
+            assert all((ball - 1) // 15 == cell % 5 for cell, ball in enumerate(card) if ball)
+            assert any(called.issuperset(card[cell] for cell in line) for line in LINES)
 
 
 @pytest.mark.parametrize("key", ["blackjack", "three-card-poker", "war", "hi-lo"])

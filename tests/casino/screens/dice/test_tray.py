@@ -19,7 +19,7 @@ from tests.casino.screens.house.test_window import in_app
 
 # The keys that throw, and the faces that the rules then hold.
 THROWS = {
-    "pig": ("d space r", lambda page: page.played.rolls[-1]),
+    "pig": ("d space", lambda page: page.played.rolls[-1]),
     "tournament": ("1 space r", lambda page: page.played.game.rolls[-1]),
     "yahtzee": ("space r 2 4 r", lambda page: page.played.faces),
     "chuck-a-luck": ("space", lambda page: page.played.outcome),

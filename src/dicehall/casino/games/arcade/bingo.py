@@ -55,7 +55,9 @@ class Calling(NamedTuple):
 
     def card(self) -> tuple[int, ...]:
         """The number in each cell, and 0 in the free one."""
-        return _card(self.numbering)
+        if self.balls:
+            return tuple(self.balls[turn - 1] if turn else 0 for turn in self.marked_on)
+        return tuple(_card(Random(self.numbering)))
 
     def calls(self) -> tuple[int, ...]:
         """All the balls, in the order that they would come out."""
@@ -68,13 +70,13 @@ class Calling(NamedTuple):
         return tuple(on_card.get(turn) or misses.pop() for turn in range(1, BALLS + 1))
 
 
-def _card(numbering: int) -> tuple[int, ...]:
-    rng = Random(numbering)
-    columns = [draw_distinct(SIDE, PER_COLUMN, rng) for _ in LETTERS]
-    return tuple(
-        0 if cell == FREE else columns[cell % SIDE][cell // SIDE] + cell % SIDE * PER_COLUMN
-        for cell in range(SIDE * SIDE)
-    )
+def _card(rng: Random) -> list[int]:
+    card = [0] * SIDE * SIDE
+    for column in range(SIDE):
+        lowest = column * PER_COLUMN
+        card[column::SIDE] = [lowest + each for each in draw_distinct(SIDE, PER_COLUMN, rng)]
+    card[FREE] = 0
+    return card
 
 
 def letter(ball: int) -> str:
@@ -99,13 +101,11 @@ class Bingo(DrawGame[Calling]):
 
     def play_table(self, wagers: Sequence[Wager], rng: Random) -> list[DrawnRound[Calling]]:
         """One caller, and a card each."""
-        balls = tuple(rng.sample(range(1, BALLS + 1), BALLS))
+        balls = tuple(sorted(range(1, BALLS + 1), key=lambda _: rng.random()))
         turns = {ball: turn for turn, ball in enumerate((0, *balls))}
         rounds = []
         for plan, stake, _ in wagers:
-            numbering = rng.getrandbits(32)
-            marked_on = tuple([turns[ball] for ball in _card(numbering)])
-            calling = Calling.marking(marked_on, numbering, balls)
+            calling = Calling.marking(tuple([turns[ball] for ball in _card(rng)]), 0, balls)
             rounds.append(self.settle((plan.place(stake, rng),), calling))
         return rounds
 
