@@ -22,7 +22,8 @@ with atheris.instrument_imports(
     import dicehall.dice.syntax.dialects.avrae
     import dicehall.dice.syntax.dialects.foundry
     import dicehall.dice.syntax.dialects.roll20
-    import dicehall.dice.syntax.reader  # noqa: F401
+    import dicehall.dice.syntax.reader
+    import dicehall.dice.syntax.tables.entries  # noqa: F401
     from dicehall.casino.player import dice_arena
     from dicehall.casino.player.player import Player
     from dicehall.casino.save import SaveFile
@@ -49,6 +50,7 @@ PYTHON = (
     "D6.compound().lowest(D8.penetrate()).ceil_div(2).comment('x')",
 )
 RULES = (
+    'def f(n) = (n)d6 + d4 crit; let a = d20; (pf2e(1, 9) dis) == "a" and a + f(2) > 9 adv2',
     "let nat = d20; if nat == 20 then 2d8+3 else if nat > 1 and not nat in ..5 then d8 else 0",
     "def f(n, roll x=d4) = if n then f(n-1, x+1) else x; a: f(3), b: (f(x=d6,n=1) >= 3)",
     'lookup(2d6, ..6: "{d4} a", 7: d{"b":2, "{d2} c"}, else: "d"); 3x d20+1 vs d(d4*2)kh(1)',
@@ -86,6 +88,13 @@ VALUES = Scope((ValueSheet((("a|max", "3"), ("a.b", "1d4"), ("a", "@{a}")), "val
 SHEETS = (
     "# a\ndef a = b(2) + @c\ndef b(n, roll m=d4) =\n  let x = (n)d6; # a\n  x + m\ndef c=3",
     'def a = lookup(d6,\r\n 1..3: "{a} #",\r\n else: pbta(1)); def b = x: 1, y: a\r\n',
+)
+TABLES = (
+    "0# A (2d4)\n|d66|B|c|\n|-|-|-|\n|11-36|**2d6x10** {e}|x|\n|41+|[[a#E|f]]||\n"
+    "## E\n1. g\n2. h\n   - i",
+    '1sep=;\nA\n\n2d6;B;C\n2 or less;"a;\nb";{a.c}\n3-9;d4+1 c;\n10+;2-Jan\n;;\nD\nd%;E\n01-00;f',
+    "2B\tRoll\tB\tRoll\na\t1,3\tb\t2\n\tc",
+    "3d6 A\n1-2 - a\n b\n3. c\n4-6: (d4+1)x2\n# B\nC:\n- d\n- {a}\n# E\nName\nf\ng",
 )
 SAVES = (
     "player.name=Zoë\ncfg.colors=1\necon.chips=1,200\necon.dollars=5\ninv.vip=1\n# note\n",
@@ -137,10 +146,24 @@ def read_rule(data, scope=None, dialect="dicehall"):
 
 
 def read_sheet(data):
-    scope = Scope((TextSheet(source_of(decoded(data), "sheet")),))
+    scope = Scope((TextSheet(source_of(decoded(data), "sheet.dice")),))
     try:
         assert all(is_plain(entry.help + entry.signature) for entry in scope.entries().values())
         roll_and_check(parse_text("a", scope))
+    except DiceError as error:
+        assert is_plain("".join([str(error), *error.pointer()]))
+
+
+def read_tables(data):
+    """The first byte chooses the format."""
+    suffix = (".md", ".csv", ".tsv", ".txt")[sum(data[:1]) % 4]
+    sheet = TextSheet(source_of(decoded(data[1:]), f"a{suffix}"))
+    scope = Scope((sheet,))
+    try:
+        for name, entry in sheet.entries().items():
+            assert is_plain(entry.help + entry.signature)
+            for text in (name, f"{name}(d20-5)", f"draw(2, {name})"):
+                roll_and_check(parse_text(text, scope))
     except DiceError as error:
         assert is_plain("".join([str(error), *error.pointer()]))
 
@@ -167,6 +190,7 @@ TARGETS = {
     "rules": (read_rule, RULES),
     "forms": (read_rule, FORMS),
     "sheet": (read_sheet, SHEETS),
+    "tables": (read_tables, TABLES),
     "import": (read_save, SAVES),
     **{
         name: (partial(read_rule, scope=VALUES, dialect=name), samples)

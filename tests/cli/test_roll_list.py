@@ -1,6 +1,7 @@
 """`dicehall -`, on lists as people save them, and as a program writes them."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -131,3 +132,22 @@ def test_inline_errors_give_one_reply_for_each_line_as_it_comes():
 
 def test_inline_errors_need_json_lines(run):
     assert "goes with --json -" in run("--inline-errors", "-").err
+
+
+@pytest.mark.parametrize(
+    ("saved", "out", "note"),
+    [
+        ("Roll,Result\n1-2,Rain", "-1\n", "line 2: hint: 1-2 is rolled as 1 minus 2; .* --sheet"),
+        ("Roll,Result\n96+,Rain", "", "line 2, .*row of a table; .* --sheet"),
+        ("01–10 Rain", "", "line 1, .*row of a table; .* --sheet"),
+        ("Name,Roll\nBow,2024-03-14", "2007\n", "line 2: hint: 2024-03-14 is rolled as arithmetic"),
+        ("Name,Roll\nAxe,#NAME?", "", "line 2: passed over, .* error: #NAME"),
+        ("Roll,Name\n#REF!,Axe", "", "line 2: passed over, .* error, #REF!"),
+        ("Name,Roll\n#1 Sword,d8", "", "line 2: passed over as a comment"),
+        ("Name,Roll\n# Sword,d8\n#old\nAxe,5-2", "3\n", r"\A\Z"),
+    ],
+)
+def test_a_row_that_is_not_what_it_seems_gets_a_note(run, saved, out, note):
+    found = listed(run, saved, "-p")
+    assert found.out == out
+    assert re.search(note, found.err)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -192,3 +193,23 @@ def test_rules_are_plotted(run, tmp_path, extra, shown):
     text = ATTACK.replace("d8", "(n)d8") if "n=" in extra else ATTACK
     assert run("odds", text, *extra.split(), "--plot", str(picture)).code == 0
     assert shown in picture.read_text()
+
+
+def test_markdown_is_the_librarys(run):
+    text = "2x 2d20kh1[a_b] + 5 vs 15 # @all"
+    printed = run("--markdown", "--seed", "4", text)
+    assert printed == (0, roll(text, rng=random.Random(4)).markdown() + "\n", "")
+    assert "~~" in printed.out
+
+
+def test_a_party_is_listed_with_the_names_that_a_later_sheet_hides(run):
+    party = ("--sheet", str(Path(__file__).parents[2] / "examples" / "party"))
+    assert "  goblin.hp = 7\n" in run("rules", *party).out
+    assert run("rules", "bob.hp", *party).out == "def hp = 44\n"
+
+
+def test_a_fault_in_one_table_does_not_stop_the_others(run, tmp_path):
+    (path := tmp_path / "notes.md").write_text("# Good\n- rain\n# Bad\n1. a\n3. b")
+    assert run("-p", "good", "--sheet", str(path)) == (0, "rain\n", "")
+    code, _, err = run("-p", "bad", "--sheet", str(path))
+    assert code == 2 and "notes.md, line 5" in err

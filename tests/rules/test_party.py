@@ -59,7 +59,8 @@ def test_a_bare_name_is_the_last_sheets_with_a_hint(folder):
     rolled = roll("both.a", rules=Rules.load(folder))
     assert rolled.result == 1
     assert rolled.hints == (
-        "str is old_bob.str, from the last sheet that has it; see also mira.str",
+        "str here is old_bob.str, not mira.str; "
+        "a roll written mira.NAME uses that sheet's own names",
     )
     assert not roll("hp + aid", rules=Rules.load(folder)).hints
     assert not roll("str", rules=Rules.load(folder), values={"str": 2}).hints
@@ -93,3 +94,11 @@ def test_the_example_party_fights():
     assert odds("bob.athletics", rules=party).mean == 9.5
     assert odds("goblin.scimitar(mira.ac)", rules=party)["outcome"].p("miss") == pytest.approx(0.65)
     assert str(roll("mira.athletics", rules=party)).startswith("mira.athletics: d20 (")
+
+
+def test_every_example_rolls():
+    examples = Rules.load(PARTY.parent)
+    assert odds("mira.stealth", rules=examples).mean == odds("2d20kl1").mean
+    assert odds("forest", rules=examples).p("A green dragon, who would like a word") * 100 == 1
+    for text in ("mira.strike adv", "bob.strike", "draw(3, trinkets)", "canopy", "hero.bow(15)"):
+        assert not roll(text, rules=examples).hints

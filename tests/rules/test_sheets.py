@@ -7,7 +7,9 @@ import pytest
 
 from dicehall import D6, DiceError, Rules, odds, roll
 from dicehall.cli.sheets import own_rules_path
-from dicehall.dice.syntax.sheets import GAMES_ONLY
+from dicehall.dice import evaluate, parse_text
+from dicehall.dice.syntax.rule_files import source_of
+from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, TextSheet
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parents[1] / "examples"
@@ -122,3 +124,29 @@ def test_a_long_table_is_not_searched_arm_by_arm():
     rules = Rules(f"def square = lookup(d2000, {arms})")
     assert odds("square", rules=rules).mean == Fraction(2001 * 4001, 6)
     assert len(roll("repeat(2000, square)", rules=rules).terms) == 2000
+
+
+def test_a_hint_in_a_sheet_reaches_the_roll_that_uses_it(tmp_path):
+    (path := tmp_path / "hero.dice").write_text("def a = 1\ndef b = 3\n-----\n2\ndef c = d66")
+    rules = Rules.load(path)
+    assert not roll("a", rules=rules).hints
+    joined = roll("b", rules=rules)
+    assert joined.total == 1
+    assert joined.hints[0].startswith(f"{path}, line 3: a line of dashes joins")
+    assert "line 5: d66 is one die" in roll("hero.c", rules=rules).hints[0]
+
+
+@pytest.mark.parametrize(
+    ("last", "used", "words"),
+    [
+        ("def z = (d6 +", "a7", "should follow"),
+        ("def a9 = d20 + 1", "a7", "defined twice"),
+        ("def z = d0 + 1", "z", "at least one side"),
+    ],
+)
+def test_a_huge_file_is_read_on_demand_and_its_faults_have_their_lines(last, used, words):
+    text = "".join(f"def a{n} = d1 + {n}\n" for n in range(5000))
+    scope = Scope((TextSheet(source_of(f"{text}def b = def a1 = 2; a1 + a4999", "big.dice")),))
+    assert evaluate(parse_text("b + a1", scope)).total == 5004
+    with pytest.raises(DiceError, match=f"big.dice, line 5001, .*{words}"):
+        parse_text(used, Scope((TextSheet(source_of(text + last, "big.dice")),)))

@@ -12,12 +12,17 @@ from contextlib import suppress
 from dicehall.cli.roll_table import DICE, SEPARATORS, Columns, cells_of, table_headed
 from dicehall.dice import DiceError, Parsed
 from dicehall.dice.core.limits import USUAL
+from dicehall.dice.text import printable
 
 Parse = Callable[[str], Parsed]
 # A roll, a fault, or a note on a line that is passed over.
 Item = Parsed | DiceError | str
 
 _ADD_A_HEADER = "to roll one column, start with a header such as Name,Roll"
+_USE_SHEET = "to roll on a random table, load its file with --sheet"
+_RANGE = re.compile(r"\s*(\d{1,9}) ?[-–—] ?(\d{1,9})\s*")
+_TABLE_ROW = re.compile(r"[\s|\"]*\d+(?:[-–—]\d+|\+)\"?(?: *[\t;,|.:] *\"?| +)[^\W\d]{3}")
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|N/A|(?:VALUE|REF|DIV/0|NUM|NULL|ERROR|SPILL)!)")
 _BLANK = " \xa0\u3000\u200b\ufeff"
 _BULLET = re.compile(r"\s*(?:[*•◦▪‣·]|\d{1,4}[.)]|- \[[ xX]\])\s+")
 _DASH = re.compile(r"\s*[-–—]\s")
@@ -36,6 +41,8 @@ def listed(lines: Iterable[str], parse: Parse) -> Iterator[tuple[int, Item]]:
     title: tuple[int, DiceError] | None = None
     for number, line in numbered:
         if _is_empty(line) or line.lower().strip('"' + _BLANK)[:-1] == "sep=":
+            if note := _about_a_comment(line, table):
+                yield number, note
             continue
         headed = table_headed(line) if table or not has_begun else None
         if headed and _takes_over(headed, table, line, parse):
@@ -49,11 +56,11 @@ def listed(lines: Iterable[str], parse: Parse) -> Iterator[tuple[int, Item]]:
             else:
                 item = _row(table, numbered.whole_row(line, table.separator), parse)
         except DiceError as error:
-            if not (has_begun or table) and _is_title(line, error):
+            if not (has_begun or table or _TABLE_ROW.match(line)) and _is_title(line, error):
                 title = title or (number, error)
                 yield number, f"passed over as a title, since it is not a roll: {error.message}"
                 continue
-            item = error
+            item = _about_tables(error, line)
         has_begun = True
         if item:
             yield number, item
@@ -84,7 +91,7 @@ def _single(line: str, parse: Parse) -> Parsed:
         if bullet := _BULLET.match(text):
             return parse(" " * bullet.end() + text[bullet.end() :])
         raise _about_columns(error, text, parse) from None
-    found = _hints(text)
+    found = _hints(text) + _about_numbers(text)
     return parsed.annotated(parsed.comment, (*found, *parsed.hints)) if found else parsed
 
 
@@ -92,6 +99,33 @@ def _is_empty(line: str) -> bool:
     content = line.lstrip(SEPARATORS + _BLANK + '"')
     is_comment = content[:1] in ("#", "＃") and not table_headed(line, numbered=True)
     return not content or is_comment or bool(_RULE_OR_FENCE.fullmatch(line))
+
+
+def _about_a_comment(line: str, table: Columns | None) -> str:
+    """A note if the # that starts a line seems to belong to a cell, as in `#1 Sword,d8`."""
+    content = line.lstrip(SEPARATORS + _BLANK + '"')
+    if error := _SPREADSHEET_ERROR.match(content):
+        return f"passed over, since it holds a spreadsheet's error, {error[0]}"
+    if table and table.separator and re.match(r"[#＃][^\s#]", content):
+        with suppress(DiceError):
+            if table.roll_and_name(line)[0] and table.separator in content:
+                return "passed over as a comment; to roll it, take the # off its first cell"
+    return ""
+
+
+def _about_numbers(text: str) -> list[str]:
+    """For what subtracts, and is more likely a date or a table's range."""
+    if re.fullmatch(r"\s*(?:\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4})\s*", text):
+        return [f"{text.strip()} is rolled as arithmetic; a spreadsheet may have made it a date"]
+    if (found := _RANGE.fullmatch(text)) and int(found[1]) < int(found[2]):
+        return [f"{text.strip()} is rolled as {found[1]} minus {found[2]}; {_USE_SHEET}"]
+    return []
+
+
+def _about_tables(error: DiceError, line: str) -> DiceError:
+    if error.file or not _TABLE_ROW.match(line):
+        return error
+    return DiceError(f"this looks like a row of a table; {_USE_SHEET}", error.position, error.text)
 
 
 def _takes_over(headed: Columns, table: Columns | None, line: str, parse: Parse) -> bool:
@@ -169,10 +203,14 @@ def _hints(text: str) -> list[str]:
 
 def _row(table: Columns, line: str, parse: Parse) -> Item:
     text, name = table.roll_and_name(line)
-    if not text or text[0] in "#＃":
-        return f"passed over, since its {table.heading} cell is empty" if name and not text else ""
+    if not text:
+        return f"passed over, since its {table.heading} cell is empty" if name else ""
+    if text[0] in "#＃":
+        cause = "a spreadsheet's error" if _SPREADSHEET_ERROR.match(text) else "a comment"
+        return f"passed over, since its {table.heading} cell is {cause}: {printable(text[:30])}"
     parsed = parse(text)
-    return parsed.annotated(": ".join(filter(None, (name, parsed.comment))), parsed.hints)
+    comment = ": ".join(filter(None, (name, parsed.comment)))
+    return parsed.annotated(comment, (*_about_numbers(text), *parsed.hints))
 
 
 class _Numbered:

@@ -11,6 +11,7 @@ from dicehall.cli.sheets import add_name_flags, own_rules_path, scope_from
 from dicehall.dice.core.functions import Help, function_help
 from dicehall.dice.core.signatures import nearest
 from dicehall.dice.syntax.rule_files import Entry
+from dicehall.dice.syntax.sheets import Scope
 from dicehall.dice.syntax.words import folded
 from dicehall.dice.text import printable
 
@@ -34,21 +35,40 @@ def build_parser() -> Parser:
 
 def main(argv: list[str]) -> int:
     options, words = build_parser().parse_with_words(argv)
-    entries = scope_from(options)().entries()
-    functions = function_help([name for name in entries if entries[name].definition.parameters])
-    texts = {name: f"# {each.text}\n# Built in: {each.usage}" for name, each in functions.items()}
-    texts |= {name: entry.text for name, entry in entries.items()}
+    scope = scope_from(options)()
     names = [folded(word.strip().removeprefix("@").partition("(")[0]) for word in words]
-    for name in names:
-        if name not in texts:
-            complain(f"unknown name '{name[:30]}'{nearest(name, texts)}")
+    if not names:
+        entries = scope.entries()
+        hiding = [name for name in entries if entries[name].definition.parameters]
+        width = min(window()[0], 100)
+        show(_listing(_with_hidden(scope, entries), function_help(hiding).values(), width))
+        return 0
+    texts = [_source(name, scope) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        if not text:
+            known = [*scope.names(), *function_help()]
+            complain(f"unknown name '{name[:30]}'{nearest(name, known)}")
             return USAGE_ERROR
-    if names:
-        sources = (texts[name].expandtabs(4).split("\n") for name in names)
-        print("\n\n".join("\n".join(map(printable, lines)) for lines in sources))
-    else:
-        show(_listing(entries.values(), functions.values(), min(window()[0], 100)))
+    sources = (text.expandtabs(4).split("\n") for text in texts)
+    print("\n\n".join("\n".join(map(printable, lines)) for lines in sources))
     return 0
+
+
+def _source(name: str, scope: Scope) -> str:
+    if entry := scope.entry(name):
+        return entry.text
+    function = function_help().get(name)
+    return f"# {function.text}\n# Built in: {function.usage}" if function else ""
+
+
+def _with_hidden(scope: Scope, entries: dict[str, Entry]) -> list[Entry]:
+    """A name that a later sheet has too is listed in full, as `bob.athletics`."""
+    listed = list(entries.values())
+    for name, entry in scope.qualified_entries().items():
+        if entries[name.partition(".")[2]].origin not in (entry.origin, "--set"):
+            listed.append(entry)
+    origins = list(dict.fromkeys(entry.origin for entry in listed))
+    return sorted(listed, key=lambda e: (e.origin == "built in", origins.index(e.origin)))
 
 
 def _listing(entries: Iterable[Entry], functions: Iterable[Help], width: int) -> list[Line]:

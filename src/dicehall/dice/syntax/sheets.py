@@ -181,8 +181,7 @@ class Scope(Value):
         return next(filter(None, (v.entries().get(f"{sheet.name}.{name}") for v in values)), None)
 
     def hints(self, name: str) -> dict[str, str]:
-        found = next(self._matches(name), None)
-        hints = {hint: hint for hint in found[1].hints} if found else {}
+        hints = {hint: hint for hint in entry.hints} if (entry := self.entry(name)) else {}
         return hints | {"": clash} if (clash := self._clash(name)) else hints
 
     def _clash(self, name: str) -> str:
@@ -196,8 +195,9 @@ class Scope(Value):
                 owners += [sheet.name] * (sheet.name not in owners)
         if len(owners) < 2:
             return ""
-        others = ", ".join(f"{owner}.{name}" for owner in owners[1:4])
-        return f"{name} is {owners[0]}.{name}, from the last sheet that has it; see also {others}"
+        others = " or ".join(f"{owner}.{name}" for owner in owners[1:3])
+        advice = f"a roll written {owners[1]}.NAME uses that sheet's own names"
+        return f"{name} here is {owners[0]}.{name}, not {others}; {advice}"
 
     def names(self) -> list[str]:
         """To offer in place of a wrong one, without reading every definition."""
@@ -208,15 +208,17 @@ class Scope(Value):
             found += names + [f"{sheet.name}.{name}" for name in names if sheet.name]
         return [*found, *_game_names()]
 
+    def entry(self, name: str) -> Entry | None:
+        for _, entry in self._matches(name):
+            return entry
+        return _game_entry(name) if name in _game_names() else None
+
     def entries(self) -> dict[str, Entry]:
         """Every name in reach without its sheet's."""
         found: dict[str, Entry] = {}
         for sheet in self.sheets:
             found |= {name: entry for name, entry in sheet.entries().items() if name not in found}
-        for name in _game_names():
-            sheet = _game(name)
-            found.setdefault(name, sheet.entries()[name]._replace(text=sheet.source.text.strip()))
-        return found
+        return found | {name: _game_entry(name) for name in _game_names() if name not in found}
 
     def qualified_entries(self) -> dict[str, Entry]:
         """Each name of each file, as `mira.athletics`."""
@@ -236,6 +238,12 @@ Scoping = Scope | Callable[[], Scope] | None
 @cache
 def _game_names() -> list[str]:
     return sorted(path.stem for path in _GAMES.glob("*.dice"))
+
+
+def _game_entry(name: str) -> Entry:
+    """Its text is its whole file, with the helpers that a copy of it needs."""
+    sheet = _game(name)
+    return sheet.entries()[name]._replace(text=sheet.source.text.strip())
 
 
 @cache

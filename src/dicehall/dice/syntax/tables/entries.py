@@ -86,6 +86,8 @@ def _table(name: str, grid: Grid, starts: list[int]) -> tuple[Table, str]:
         raise
     except DiceError as error:
         raise LineError(f"no die fits this table: {error.message}", grid.rows[0].line) from None
+    if not any(cell for row in grid.rows for cell in row.cells[grid.is_keyed :]):
+        raise LineError("these rows have numbers, and nothing beside them", grid.rows[0].line)
     columns = _columns(grid)
     operands: list[Node] = [Identifier((), ROW_NUMBER)]
     for test, (_, row) in zip(_tests(arms), arms, strict=True):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 200
 _BULLET = re.compile(r"\s*[-–—*+•◦▪‣·]\s+(?:\[[ xX]\]\s+)?(?=\S)")
-_RULE = re.compile(r"[-=_*–—:|+\s]{3,}")
+_RULE = re.compile(r"[-=_*–—:|+\s]{3,}|\s*```\w*\s*")
 _HEADING = re.compile(r"\s*#+(?:\s+|$)")
 _TABLE_RULE = re.compile(r"(?m)^[ :|]*-[- :]*\|[-:| ]*$")
 _FRONT_MATTER = re.compile(r"(?s)\A---\n\w+:.*?\n---(?=\n)")

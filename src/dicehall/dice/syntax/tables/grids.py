@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dicehall.dice.syntax.tables.keys import HEADER_DICE, KEYED_LINE, is_date, spans_of
 from dicehall.dice.syntax.words import as_name
 
+_HEADER_WITHIN = 5
 # Over a single column, only a word like these can be told from a row.
 _COLUMN_HEADINGS = frozenset(("name", "result", "item", "entry", "value", "option", "outcome"))
 
@@ -39,14 +40,12 @@ class Grid(NamedTuple):
 
 def grids_of(title: str, rows: list[Row], has_header: bool = False) -> list[Grid]:
     """From the rows of a spreadsheet or of a Markdown table, which `has_header`."""
-    rows = _without_empty_cells(rows)
+    rows = _keys_first(_without_empty_cells(rows))
     wide = [row for row in rows if len(row.filled) > 1]
-    keyed = [row for row in wide if row.has_key]
-    # A column of dates alone is ranges only if dice are named above it.
-    has_numbers = any(spans_of(row.cells[0]) for row in keyed) or any(
-        HEADER_DICE.fullmatch(row.cells[0]) or row.cells[0].lower() == "roll" for row in wide[:1]
-    )
-    if keyed and has_numbers and 2 * len(keyed) >= len(wide) - 1:
+    # Dates alone, or numbers with nothing beside them, are keys only under a heading that says so.
+    is_headed = any(_heads_keys(row.cells[0]) for row in rows[:_HEADER_WITHIN])
+    keyed = [row for row in (rows if is_headed else wide) if row.has_key]
+    if (is_headed or any(spans_of(row.cells[0]) for row in keyed)) and _are_most(keyed, wide):
         return _keyed_grids(title, rows)
     if wide and (has_header or 2 * len(wide) >= len(rows) - 2):
         above, (header, *body) = rows[: rows.index(wide[0])], rows[rows.index(wide[0]) :]
@@ -55,6 +54,32 @@ def grids_of(title: str, rows: list[Row], has_header: bool = False) -> list[Grid
     if has_header and len(rows) > 1:
         return [Grid(title, rows[0].cells, rows[1:], False)]
     return listed(title, [Row(row.line, [", ".join(row.filled)]) for row in rows])
+
+
+def _are_most(some: list[Row], rows: list[Row]) -> bool:
+    """One of the rows may be a header."""
+    return bool(some) and 2 * len(some) >= len(rows) - 1
+
+
+def _heads_keys(cell: str) -> bool:
+    return as_name(HEADER_DICE.sub("", cell)) in ("_roll", "range") or _is_dice(cell)
+
+
+def _keys_first(rows: list[Row]) -> list[Row]:
+    """The numbers may stand in any column whose heading is the dice."""
+    for place, header in enumerate(rows[:_HEADER_WITHIN]):
+        if header.has_key or (header.cells[1:] and _heads_keys(header.cells[0])):
+            break
+        if column := next((n for n, cell in enumerate(header.cells) if _heads_keys(cell)), 0):
+            moved = [
+                Row(line, [cells[column], *cells[:column], *cells[column + 1 :]])
+                if column < len(cells)
+                else Row(line, cells)
+                for line, cells in rows[place:]
+            ]
+            if _are_most([row for row in moved if row.has_key], moved):
+                return rows[:place] + moved
+    return rows
 
 
 def _without_empty_cells(rows: list[Row]) -> list[Row]:
