@@ -31,7 +31,9 @@ def private_home(tmp_path_factory, monkeypatch):
 
 def move_home(home, monkeypatch):
     """Keep every test, and every process it starts, away from the real data folder."""
-    monkeypatch.setenv("HOME", str(home))
+    # The last is the only way to move a folder that platformdirs asks Windows for.
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))

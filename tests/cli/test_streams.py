@@ -11,7 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from dicehall.casino.screens import piped
-from dicehall.cli import casino, main, messages, roll
+from dicehall.cli import casino, doctor, main, messages, roll
+from dicehall.cli.sheets import own_rules_path
+from dicehall.storage.database import data_folder
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -37,7 +39,7 @@ def test_windows_calls_a_closed_pipe_an_invalid_argument(
         raise OSError(errno.EINVAL, os.strerror(errno.EINVAL), file)
 
     monkeypatch.setattr(messages, "sys", SimpleNamespace(platform=platform, stderr=sys.stderr))
-    monkeypatch.setattr(main, "_discard", lambda descriptor: None)
+    monkeypatch.setattr(main, "discard", lambda stream: None)
     monkeypatch.setattr(roll, "main", fail)
     monkeypatch.setattr(piped, "run_piped", fail)
     assert (main.main(["d6"]), casino._run_piped(None)) == ((0, 0) if is_quiet else (2, 1))
@@ -50,3 +52,45 @@ def test_on_windows_the_piped_casino_writes_through_pythons_console_file(monkeyp
     monkeypatch.setattr(piped, "sys", SimpleNamespace(platform="win32", stdout=stdout))
     piped._Pipes().show("♠ ─")
     assert (console.getvalue().decode(), capfd.readouterr().out) == ("♠ ─\n\n", "")
+
+
+def run_with(*arguments, **streams):
+    environment = {
+        k: v for k, v in os.environ.items() if k not in ("PYTHONUTF8", "PYTHONIOENCODING")
+    }
+    command = [sys.executable, "-m", "dicehall", *arguments]
+    return subprocess.run(command, env=environment, timeout=120, **streams)
+
+
+@pytest.mark.parametrize("arguments", [["3d6"], ["casino"], ["doctor"]])
+def test_the_null_device_is_no_terminal(arguments):
+    assert run_with(*arguments, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL).returncode == 0
+
+
+def test_piped_output_is_utf_8():
+    done = run_with("-v", "d1[火]", capture_output=True)
+    assert done.stdout.decode().strip() == "d1[火] (1) = 1"
+    assert "火" in run_with("-p", "火", capture_output=True).stderr.decode()
+
+
+def test_every_folder_of_the_users_is_the_tests_own(private_home, monkeypatch):
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name)
+    assert data_folder().is_relative_to(private_home)
+    assert Path(own_rules_path()).is_relative_to(private_home)
+
+
+def test_quotes_that_the_shell_kept_get_a_hint(run):
+    # As cmd splits and passes on: dicehall -v 'vampire(7, 2, 3)'
+    code, out, err = run("-p", "'vampire(7,", "2,", "3)'")
+    assert (code, out.strip()) == (0, "vampire(7, 2, 3)")
+    assert err.strip().endswith("to roll it write vampire(7, 2, 3)")
+    assert "to roll it write d20+5 vs 15" in run("-p", "'d20+5'", "vs", "15")[2]
+    assert run("-p", "'a wolf'")[2] == ""
+
+
+def test_the_doctor_does_not_advise_what_is_done(monkeypatch):
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    finding = doctor._colours("256", "xterm")
+    assert "COLORTERM" not in finding.remedy
+    assert "does not say" not in finding.reason

@@ -20,6 +20,7 @@ from dicehall.casino.save import SaveFile, save_path
 from dicehall.cli.arguments import Parser
 from dicehall.cli.messages import complain, is_closed_pipe
 from dicehall.cli.sheets import scope_from
+from dicehall.cli.streams import is_terminal
 from dicehall.cli.windows_console import saving_on_close
 from dicehall.dice.seeds import Seed, chosen_seed
 from dicehall.storage.errors import SaveError
@@ -108,7 +109,7 @@ def _sit(player: Player, game: Attraction | None, options: argparse.Namespace) -
     from dicehall.casino.screens.house.welcome import welcome
     from dicehall.casino.screens.kit.idle import open_idle
 
-    in_terminal = sys.stdin.isatty() and os.environ.get("TERM") != "dumb"
+    in_terminal = is_terminal(sys.stdin) and os.environ.get("TERM") != "dumb"
     casino = Casino(
         player,
         chosen_seed(options.seed),
@@ -149,7 +150,7 @@ def _run(casino: "Casino", show: Callable[["Casino"], int]) -> int:
     if casino.failure:
         return _fail(casino.failure)
     # A signal may have come because a pipe is full, and then nothing more can be written.
-    if not status or os.isatty(1):
+    if not status or is_terminal(sys.stdout):
         _say_farewell(casino)
     return status
 

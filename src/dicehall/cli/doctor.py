@@ -6,6 +6,7 @@ import textwrap
 from typing import NamedTuple
 
 from dicehall.cli.arguments import GRAPHICS_CHOICES, Parser
+from dicehall.cli.streams import is_terminal
 from dicehall.dice.text import printable
 from dicehall.version import __version__
 
@@ -50,7 +51,9 @@ def _terminal(choice: str) -> list[Finding]:
     from dicehall.tui.examination import Examination
 
     term = os.environ.get("TERM", "")
-    if term == "dumb" or not (os.isatty(0) and (os.isatty(1) or os.isatty(2))):
+    if term == "dumb" or not (
+        is_terminal(sys.stdin) and (is_terminal(sys.stdout) or is_terminal(sys.stderr))
+    ):
         reason = "TERM is dumb" if term == "dumb" else "input or output is not a terminal"
         return [Finding("Graphics", "none; rolls are printed", reason, "run it in a terminal")]
     graphics = Graphics(choice)
@@ -76,9 +79,14 @@ def _colours(system: str | None, term: str) -> Finding:
         return Finding("Colours", "none", "NO_COLOR is set", "unset NO_COLOR")
     if system == "truecolor":
         return Finding("Colours", "24 bits")
+    found = "256" if system == "256" else "16"
+    if sys.platform == "win32":
+        return Finding("Colours", found, "this console has no more", "use Windows Terminal")
+    if os.environ.get("COLORTERM", "").strip().lower() in ("truecolor", "24bit"):
+        return Finding("Colours", found, "TEXTUAL_COLOR_SYSTEM overrides COLORTERM")
     return Finding(
         "Colours",
-        "256" if system == "256" else "16",
+        found,
         f"TERM is {term or 'not set'}, and COLORTERM does not say truecolor",
         "export COLORTERM=truecolor, if the terminal has 24 bits",
     )

@@ -13,6 +13,7 @@ from dicehall.cli.arguments import Parser, positive
 from dicehall.cli.messages import complain
 from dicehall.cli.sheets import add_campaign_flag
 from dicehall.cli.spreadsheet import as_text, csv_writer
+from dicehall.cli.streams import is_terminal
 from dicehall.dice.text import printable
 from dicehall.storage.errors import DamagedSaveError, SaveError
 from dicehall.storage.roll_log import LoggedRoll, RollLog, log_path
@@ -137,7 +138,7 @@ def _clear(path: Path) -> int:
     if not path.exists():
         print("The log is empty.")
         return 0
-    if sys.stdin.isatty() and not _agrees():
+    if is_terminal(sys.stdin) and not _agrees():
         complain("Nothing was cleared.")
         return 1
     try:

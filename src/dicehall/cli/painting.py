@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 
 from dicehall.charts.lines import Line, Role, plain
+from dicehall.cli.streams import is_terminal
 
 # The terminal's own colours, which its user has made readable on their background.
 _STYLES: dict[Role, str] = {
@@ -28,7 +29,7 @@ def window() -> tuple[int, int]:
 
 
 def show(lines: Iterable[Line]) -> None:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    coloured = is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
     text = _painted(lines) if coloured and os.environ.get("TERM") != "dumb" else plain(lines)
     print(text if "utf" in sys.stdout.encoding.lower() else text.translate(_ASCII))
 

@@ -4,11 +4,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from dicehall.cli.streams import is_terminal
+
 
 @contextmanager
 def progress_bar(label: str, shown: bool = True) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share of the work done. The bar is wiped at the end."""
-    if not (shown and sys.stderr.isatty()):
+    if not (shown and is_terminal(sys.stderr)):
         yield lambda share: None
         return
     from rich.console import Console

@@ -19,6 +19,7 @@ from dicehall.cli.arguments import (
 )
 from dicehall.cli.messages import complain, pass_on_hints, read_expression, report
 from dicehall.cli.sheets import add_name_flags, scope_from
+from dicehall.cli.streams import is_terminal
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
 from dicehall.dice.roll.roll import result_lines
 from dicehall.dice.seeds import chosen_seed
@@ -153,7 +154,7 @@ def _wants_arena(options: argparse.Namespace) -> bool:
     printing = options.print or options.verbose or options.json or options.markdown
     if printing or options.expected_value or options.count or options.record is not None:
         return False
-    return sys.stdout.isatty() and sys.stdin.isatty() and os.environ.get("TERM") != "dumb"
+    return is_terminal(sys.stdout) and is_terminal(sys.stdin) and os.environ.get("TERM") != "dumb"
 
 
 def _roll_lines(options: argparse.Namespace, count: int, rng: random.Random) -> int:

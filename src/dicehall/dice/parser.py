@@ -48,7 +48,11 @@ def parse_text(
 
         if isinstance(fault := error, UnreadError):
             fault = with_repair(error, lambda text: bool(_tried(scope, limits, text, "dicehall")))
+        if quoted := _kept_quotes(text, scope, limits):
+            fault = DiceError(f"{error.message}; {quoted}", error.position, text)
         raise with_advice(fault, text, partial(_tried, None, limits)).within(text) from None
+    if parsed.rule and (quoted := _kept_quotes(text, scope, limits)):
+        return parsed.annotated(parsed.comment, (quoted,))
     if parsed.hints:
         works = partial(_tried, scope, limits, dialect="dicehall")
         parsed = parsed.annotated(parsed.comment, tuple(checked(h, works) for h in parsed.hints))
@@ -59,6 +63,18 @@ def parse_text(
     from dicehall.dice.misreads import with_hints
 
     return with_hints(parsed, partial(_tried, None, limits))
+
+
+def _kept_quotes(text: str, scope: Scoping, limits: Limits) -> str:
+    """Advice for a roll that stands in single quotes, which Windows' cmd passes on."""
+    text = text.strip()
+    if not text.startswith("'"):
+        return ""
+    bare = text.replace("'", "", 2)
+    roll = _tried(scope, limits, bare, "dicehall")
+    if not (roll and roll.tree.rolls_dice()):
+        return ""
+    return f"quotes make words, and cmd takes off only double ones; to roll it write {bare}"
 
 
 def _tried(scope: Scoping, limits: Limits, text: str, dialect: str) -> Parsed | None:
