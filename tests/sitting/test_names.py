@@ -1,6 +1,8 @@
 """Completing names, and saving definitions into the user's own file."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -106,7 +108,7 @@ def test_saving_leaves_the_rest_of_the_file_as_written(book, path, before, after
     write(path, before.replace("\n", end).encode(encoding))
     save(book, "def x = 9")
     assert path.read_bytes() == after.replace("\n", end).encode(encoding)
-    assert evaluate(book.parse("x")).total == 9 and list(path.parent.iterdir()) == [path]
+    assert evaluate(book.parse("x")).total == 9 and not list(path.parent.glob("*.[0-9]*"))
 
 
 def test_what_saving_says(book, path):
@@ -134,3 +136,89 @@ def test_a_linked_file_stays_linked(book, path, tmp_path):
     path.symlink_to(real)
     save(book, "def b = 2")
     assert real.read_text() == "def a = 1\ndef b = 2\n" and real.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "def gob1 = gob1 - 3",
+        "def gob1 = d6 + gob1",
+        "def gob1 = if d6 > 3 then gob1 else 1 + gob1",
+        "def gob1 = twice",
+        "def gob1(n) = gob1(n - 1)",
+        "def gob1 = 1 / (7 - 7)",
+        "def gob1 = 'a' + 1",
+    ],
+)
+def test_a_definition_that_can_never_roll_is_refused(book, path, definition):
+    write(path, text := "def gob1 = 7\ndef twice = 2 * gob1\n")
+    with pytest.raises(DiceError, match="could never roll"):
+        save(book, definition)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "def go = if d100 == 100 then 1 else 1 + go",
+        "def go = lookup(d100, 1: 5)",
+        "def go = d2 == 1 or go",
+        "def go(n) = 10 / (n - 2)",
+    ],
+)
+def test_one_that_sometimes_rolls_is_saved(book, path, definition):
+    assert len(save(book, definition)) == 1 and definition in path.read_text()
+
+
+_SAVING = """
+import sys
+from dicehall.dice.syntax.sheets import FileSheet, Scope
+from dicehall.sitting.rulebook import Rulebook
+book = Rulebook(Scope((FileSheet(sys.argv[1], True),)))
+print(flush=True)
+input()
+for n in range(15):
+    book.save(*book.definitions_in(f"def {sys.argv[2]}{n} = {n}"))
+"""
+
+
+def test_processes_that_save_at_once_lose_nothing(path):
+    command = [sys.executable, "-c", _SAVING, str(path)]
+    savers = [subprocess.Popen([*command, name], stdin=-1, stdout=-1) for name in "ab"]
+    for saver in savers:
+        saver.stdout.readline()
+    for saver in savers:
+        saver.stdin.write(b"\n")
+        saver.stdin.flush()
+    assert [(saver.communicate(), saver.returncode)[1] for saver in savers] == [0, 0]
+    assert len(path.read_text().splitlines()) == 30
+
+
+@pytest.mark.parametrize(
+    ("typed", "rest"),
+    [
+        ("/", "init "),
+        ("/NE", "xt"),
+        ("/r", ""),
+        ("d20/ne", ""),
+        ("mi", "ra."),
+        ("mira.sl", "ots1"),
+        ("/init 3x gob", "lin"),
+        ("/drop og", "re"),
+        ("d20 + lu", "ck_points"),
+    ],
+)
+def test_commands_sheets_and_counters_complete(master, typed, rest):
+    master.enter("ogre, luck_points = 3")
+    assert master.rulebook.offer(typed, len(typed)).rest == rest
+
+
+def test_a_campaign_remembers_the_sheets_that_are_loaded(open_sitting, tmp_path):
+    write(sheet := tmp_path / "foes" / "ogre.dice", "def club = 9d1")
+    seat = (sitting := open_sitting("keep")).join(Rulebook(Scope(())))
+    seat.enter(f"/load {sheet}")
+    assert seat.enter("ogre.club")[0].roll.total == 9 and sitting.memory.sheets() == [str(sheet)]
+    with pytest.raises(DiceError, match="no command /load"):
+        sitting.join(Rulebook(Scope(())), "guest", host=False).enter(f"/load {sheet}")
+    seat.enter("/unload ogre")
+    assert not sitting.memory.sheets() and not seat.rulebook.defines("club")

@@ -1,14 +1,14 @@
 """The physical dice that show a Roll, and what is written on them."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from dicehall.arena.colours import Dye, Dyer
 from dicehall.arena.solids import SIDES, Solid, solid
-from dicehall.arena.wording import is_numeral
+from dicehall.arena.wording import fit_on_a_die, is_numeral
 from dicehall.dice import Roll
 from dicehall.dice.roll.record import RolledDie, Term
 
@@ -111,20 +111,32 @@ def _shown_wave(wave: int, waves: Sequence[int]) -> int:
 
 
 def dyes_of_rolls(roll: Roll, pieces: Sequence[Piece]) -> dict[int, Dye]:
-    """For each of several rolls that has dice, the colour of its first."""
-    owners = _owners(roll)
-    return {owners[piece.place[0]]: piece.dye for piece in reversed(pieces) if piece.place}
+    """For each of several rolls that has dice of its own, the colour of its first."""
+    owners, shared = _owners(roll), shared_terms(roll)
+    dyes = ((piece.place[0], piece.dye) for piece in reversed(pieces) if piece.place)
+    return {owners[term]: dye for term, dye in dyes if term not in shared}
+
+
+def shared_terms(roll: Roll) -> set[int]:
+    """The terms that more than one of several rolls use, through a `let`."""
+    uses = Counter(_identity(term) for part in roll.rolls for term in part.terms)
+    uses.subtract(map(_identity, roll.terms))
+    return {number for number, term in enumerate(roll.terms) if uses[_identity(term)] > 0}
+
+
+def _identity(term: Term) -> object:
+    return term.notation, term.name, term.dice
 
 
 def _owners(roll: Roll) -> dict[int, int]:
     """For each term, which of several rolls it belongs to: the first, if they share it."""
     unclaimed = defaultdict(list)
     for number, term in enumerate(roll.terms):
-        unclaimed[term.notation, term.name, term.dice].append(number)
+        unclaimed[_identity(term)].append(number)
     owners = dict.fromkeys(range(len(roll.terms)), 0)
     for owner, part in enumerate(roll.rolls):
         for term in part.terms:
-            if alike := unclaimed[term.notation, term.name, term.dice]:
+            if alike := unclaimed[_identity(term)]:
                 owners[alike.pop(0)] = owner
     return owners
 
@@ -202,6 +214,8 @@ def _bodies(term: Term, natural: int) -> list[Piece]:
     values: Sequence[int | str] = range(1, term.sides + 1) if term.faces is None else term.faces
     worded = isinstance(values[0], str)
     rolled = natural if worded else values.index(natural)
+    if worded and not fit_on_a_die(list(map(str, values))):
+        values = range(1, len(values) + 1)
     # As on a real table, dice of two or three faces are cubes.
     sides = 6 if len(values) < 4 else next((s for s in SIDES if s >= len(values)), SIDES[-1])
     if len(values) <= sides:

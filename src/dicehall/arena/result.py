@@ -1,12 +1,18 @@
 """A roll's result in words, for the lines under a picture."""
 
 import re
+from collections.abc import Sequence
 
-from dicehall.arena.colours import named_in
+from dicehall.arena.colours import Colour, named_in
 from dicehall.dice import DiceError, Roll
 from dicehall.dice.formatting import is_strike, result_text, strike_phrases
 from dicehall.dice.roll.roll import result_lines
 
+NEUTRAL, WIN, LOSS = (240, 192, 90), (111, 220, 140), (255, 123, 107)
+_OTHER_COLOURS = ((108, 182, 255), (196, 155, 255), (244, 150, 196))
+_GOOD = re.compile(r"(?i)(?:strong |full )?(?:hit|success)|saved|yes")
+_BAD = re.compile(r"(?i)(?:\w+ )?(?:miss|failure)|failed|fumble|botch|no")
+_NOUN = re.compile(r"(?i)(?:\w+ )?(?:hit|miss|success|failure|critical|fumble|botch)")
 _LONGEST_SHOUT = 32
 _PLURAL = re.compile(r"(?<=ss)es$|(?<![isu])s$")
 
@@ -15,7 +21,7 @@ def outcome(roll: Roll) -> str:
     """The total, the words, or the leading field. Several rolls have one each."""
     if roll.rolls:
         return ", ".join(map(outcome, roll.rolls))
-    return _phrases(roll)[0]
+    return phrases(roll)[0]
 
 
 def headline(roll: Roll) -> str:
@@ -25,12 +31,12 @@ def headline(roll: Roll) -> str:
 
 
 def other_fields(roll: Roll) -> list[str]:
-    return [] if roll.rolls else _phrases(roll)[1:]
+    return [] if roll.rolls else phrases(roll)[1:]
 
 
 def summary(roll: Roll) -> str:
     """The whole result on a line: `15`, or `hit, 11 damage`."""
-    return "; ".join(map(summary, roll.rolls)) if roll.rolls else ", ".join(_phrases(roll))
+    return "; ".join(map(summary, roll.rolls)) if roll.rolls else ", ".join(phrases(roll))
 
 
 def label_totals(roll: Roll) -> list[str]:
@@ -48,14 +54,54 @@ def has_total(roll: Roll) -> bool:
 
 def amount(roll: Roll) -> int:
     """What a roll gives to a counter: its total, its damage, or its only number."""
-    if not isinstance(roll.result, dict):
-        if isinstance(roll.result, int):
-            return roll.total
-        raise DiceError(f"a number is needed, and this gives {summary(roll)[:40]}")
+    if isinstance(roll.result, dict):
+        return number_fields(roll)[amount_field(roll)]
+    if isinstance(roll.result, int):
+        return roll.total
+    raise DiceError(f"a number is needed, and this gives {summary(roll)[:40]}")
+
+
+def amount_field(roll: Roll) -> str:
     numbers = number_fields(roll)
     if len(numbers) != 1 and "damage" not in numbers:
         raise DiceError(f"a number is needed; say which field: {', '.join(numbers or roll.result)}")
-    return numbers.get("damage", next(iter(numbers.values())))
+    return "damage" if "damage" in numbers else next(iter(numbers))
+
+
+def outcome_word(roll: Roll) -> str:
+    """What kind of result it is, such as "hit" or "failure". Empty for a bare number."""
+    if roll.success is not None:
+        return "success" if roll.success else "failure"
+    leading = roll.result
+    if isinstance(leading, dict):
+        leading = leading.get("outcome", next(iter(leading.values())))
+    return phrases(roll)[0] if isinstance(leading, str | bool) else ""
+
+
+def outcome_colours(rolls: Sequence[Roll]) -> list[Colour]:
+    """Good news is green and bad news red, and other outcomes differ while colours last."""
+    words = list(map(outcome_word, rolls))
+    colours = {"": NEUTRAL}
+    for word in sorted(
+        set(words) - {""}, key=lambda word: (not _usual_colour(word), len(word), word)
+    ):
+        choices = (*filter(None, [_usual_colour(word)]), NEUTRAL, *_OTHER_COLOURS)
+        taken = [colour for other, colour in colours.items() if other]
+        colours[word] = min(choices, key=taken.count)
+    return [colours[word] for word in words]
+
+
+def _usual_colour(word: str) -> Colour | None:
+    return LOSS if _BAD.fullmatch(word) else WIN if _GOOD.fullmatch(word) else None
+
+
+def counted(count: int, word: str) -> str:
+    """`2 hits`, `3 saved`, or `2 × wolves` for a word that is not known to take an s."""
+    if _NOUN.fullmatch(word):
+        return (
+            f"{count} {word}{('es' if word.lower().endswith(('s', 'h')) else 's') * (count != 1)}"
+        )
+    return f"{count} {word}" if word.endswith("ed") else f"{count} × {word}"
 
 
 def number_fields(roll: Roll) -> dict[str, int]:
@@ -75,7 +121,8 @@ def working(roll: Roll) -> str:
     return before + after if found else after
 
 
-def _phrases(roll: Roll) -> list[str]:
+def phrases(roll: Roll) -> list[str]:
+    """Each field in words, with the outcome first."""
     if not isinstance(roll.result, dict):
         return [result_text(roll.result) or "blank"]
     if is_strike(roll.result):

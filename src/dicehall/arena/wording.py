@@ -2,9 +2,11 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 _NUMERAL = re.compile(r"[-+=]?[0-9]*")
 _WIDEST, _MOST_LINES = 10, 3
+_LONGEST_FACE = 20
 
 
 def is_numeral(text: str) -> bool:
@@ -19,3 +21,8 @@ def lines_of(text: str) -> list[str]:
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES - 1 :] = [f"{lines[_MOST_LINES - 1][: _WIDEST - 2]}.."]
     return lines or [""]
+
+
+def fit_on_a_die(faces: Sequence[str]) -> bool:
+    """If one of them does not, the die shows each face's number, as a table's die would."""
+    return all(len(face) <= _LONGEST_FACE for face in faces)

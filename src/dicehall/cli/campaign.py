@@ -1,7 +1,6 @@
 """`--campaign NAME`: the sheets and counters that a game remembers."""
 
 import argparse
-import os
 from contextlib import closing
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from dicehall.cli.messages import complain
 from dicehall.dice.syntax.sheets import Sheet
 from dicehall.sitting.memory import Memory
 from dicehall.sitting.numbers import counter_sheets
+from dicehall.sitting.rulebook import absolute
 
 
 def remembered(options: argparse.Namespace) -> tuple[tuple[Sheet, ...], list[str]]:
@@ -16,7 +16,7 @@ def remembered(options: argparse.Namespace) -> tuple[tuple[Sheet, ...], list[str
 
     A command that can log, and was not told not to, remembers these too.
     """
-    given = [os.path.abspath(os.path.expanduser(path)) for path in options.sheet]  # noqa: PTH100, PTH111
+    given = list(map(absolute, options.sheet))
     with closing(Memory(options.campaign, logged=not getattr(options, "no_log", True))) as memory:
         earlier = [path for path in memory.sheets() if path not in given]
         if found := [path for path in given if Path(path).exists()]:

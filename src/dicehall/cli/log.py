@@ -87,8 +87,9 @@ def _print(log: RollLog, options: argparse.Namespace) -> None:
 
 def _line(roll: LoggedRoll) -> str:
     when = datetime.fromtimestamp(roll.time)
-    was = "" if roll.was is None else f"rerolled from {roll.was} to {roll.result}: "
-    return printable(f"{roll.number:>5}  {when:%Y-%m-%d %H:%M:%S}  {was}{roll.breakdown}")
+    was = "" if roll.was is None else f"{roll.came_from} {roll.was} to {roll.result}: "
+    heading = f"{roll.heading}  |  " * bool(roll.heading)
+    return printable(f"{roll.number:>5}  {when:%Y-%m-%d %H:%M:%S}  {heading}{was}{roll.breakdown}")
 
 
 def _luck_table(lucks: Iterable[Luck]) -> Iterator[str]:
@@ -100,7 +101,10 @@ def _luck_table(lucks: Iterable[Luck]) -> Iterator[str]:
         )
 
 
-_COLUMNS = ("number", "time", "expression", "result", "success", "was", "breakdown")
+_COLUMNS = (
+    *("number", "time", "expression", "result", "success", "was", "breakdown"),
+    *("typed", "player", "hidden"),
+)
 
 
 def _records(log: RollLog, rolls: Iterable[LoggedRoll], flat: bool) -> Iterator[dict[str, object]]:
@@ -112,7 +116,10 @@ def _records(log: RollLog, rolls: Iterable[LoggedRoll], flat: bool) -> Iterator[
             raise log.damaged(f"roll {roll.number} makes no sense") from None
         when = datetime.fromtimestamp(roll.time).astimezone().isoformat(timespec="seconds")
         values = roll.number, when, expression, roll.result, roll.success, roll.was, roll.breakdown
-        yield dict(zip(_COLUMNS, values, strict=True)) | ({} if flat else {"roll": whole})
+        record = dict(
+            zip(_COLUMNS, (*values, roll.typed, roll.player, roll.is_secret), strict=True)
+        )
+        yield record | ({} if flat else {"roll": whole})
 
 
 def _write_json(records: Iterable[dict[str, object]], _columns: Iterable[str]) -> None:

@@ -21,6 +21,8 @@ class Change(NamedTuple):
     """Is given the roll of `parsed`. It raises DiceError, or has no effect but its result."""
     parsed: Parsed | None = None
     titles: Sequence[str] = ()
+    is_secret: bool = False
+    """Its roll would tell of a hidden counter."""
 
 
 def checked_name(written: str) -> str:

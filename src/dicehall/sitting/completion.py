@@ -1,7 +1,7 @@
 """What can be said about the name under the cursor: how it may end, and how it is called."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from dicehall.dice.core.functions import function_help
@@ -9,12 +9,14 @@ from dicehall.dice.core.nodes import Number
 from dicehall.dice.syntax.printer import notation
 from dicehall.dice.syntax.rule_files import Entry
 from dicehall.dice.syntax.words import KEYWORDS, folded, reads_as_die
+from dicehall.sitting.table import TableState
 
 BUILT_IN = "built in"
 
 _CLOSED_TEXT = re.compile(r""""[^"]*"|'[^']*'|\[[^\]]*\]""")
-_WORD_BEFORE = re.compile(r"(?<![\w.)!%}])(@?)([^\W\d]\w*)$")
-_BRACKETS = re.compile(r"(\w*)\(|[{},)]")
+_WORD_BEFORE = re.compile(r"(?<![\w.)!%}])(@?)([^\W\d]\w*(?:\.\w*)?)$")
+_COMMAND_BEFORE = re.compile(r"(?i)\s*+(?:/hide\s++)?(/[a-z]*+)(\s*+)")
+_BRACKETS = re.compile(r"([\w.]*)\(|[{},)]")
 
 
 class Symbol(NamedTuple):
@@ -37,6 +39,8 @@ COMMANDS = tuple(
         ("/undo", "Take back your last change to a counter or the turn order"),
         ("/drop NAME", "Remove a counter, or a combatant with their counters"),
         ("/hide LINE", "Roll, or keep a counter, out of the players' sight"),
+        ("/load FILE", "Take names from a sheet or a folder, which a campaign remembers"),
+        ("/unload NAME", "Put a sheet away"),
     )
 )
 
@@ -73,6 +77,22 @@ def names_of(entries: Mapping[str, Entry]) -> list[Symbol]:
     return rolls + [Symbol(*each, (), "()", BUILT_IN) for each in function_help(hiding).values()]
 
 
+def table_names(table: TableState) -> list[Symbol]:
+    counters = [Symbol(c.name, c.name, f"A counter, at {c.reading}") for c in table.counters]
+    return [*(Symbol(name, "", "") for name in table.order.names), *counters]
+
+
+def command_offer(text: str, cursor: int, commands: Sequence[Symbol]) -> Offer | None:
+    """While a command's name is being typed, or has just been."""
+    if not (found := _COMMAND_BEFORE.fullmatch(text[:cursor])) or text[cursor:].strip():
+        return None
+    typed = found[1].lower()
+    if found[2]:
+        return Offer(about=next((each for each in commands if each.name == typed), None))
+    endings = tuple(each for each in commands if each.name.startswith(typed))
+    return Offer(typed, endings, endings[0]) if endings else None
+
+
 def _rank(entry: Entry) -> tuple[bool, bool]:
     return entry.origin == BUILT_IN, isinstance(entry.definition.body, Number)
 
@@ -98,7 +118,11 @@ def offer_at(text: str, cursor: int, known: Callable[[], list[Symbol]]) -> Offer
     call = next((each for each in names if each.name == called and each.ending), None)
     parameters = call.parameters if call else ()
     keywords = [Symbol(each, "", "", ending="=") for each in parameters]
-    endings = [each for each in (*names, *keywords) if typed and each.name.startswith(typed)]
+    endings = [
+        each
+        for each in (*names, *keywords)
+        if typed and each.name.startswith(typed) and ("." in each.name) == ("." in typed)
+    ]
     endings.sort(key=lambda each: (each.name != typed, each.ending == "()"))
     if text[cursor:].startswith("("):
         endings = [each._replace(ending="") for each in endings]

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from dicehall.arena.result import amount
 from dicehall.dice import DiceError, Roll
-from dicehall.dice.syntax.words import folded, reads_as_die
 from dicehall.sitting.changes import Change, Revised, checked_name
+from dicehall.sitting.last import LAST
+from dicehall.sitting.lines import NAME
 from dicehall.sitting.rulebook import Rulebook
 from dicehall.sitting.table import HIT_POINTS, Counter, TableState
-
-_NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)?"
-_ASSIGNMENT = re.compile(rf"\s*+(@?{_NAME}(?:\s*+,\s*+@?{_NAME})*+)\s*+([-+−]?)=(?!=)")
 
 
 class _Target(NamedTuple):
@@ -21,24 +19,23 @@ class _Target(NamedTuple):
     """A sheet's number for it."""
 
 
-def assignment_at(line: str, start: int) -> re.Match[str] | None:
-    """`d6=3` is none: it is a count in some dialects."""
-    found = _ASSIGNMENT.match(line, start)
-    return found if found and not reads_as_die(folded(found[1])) else None
-
-
 def change(
     found: re.Match[str], rulebook: Rulebook, table: TableState, owner: str, hide: bool
 ) -> Change:
     """With an `owner`, a new bare name is theirs: `hp` becomes `mira.hp`."""
     line = found.string
     sign = {"": 0, "+": 1}.get(found[2], -1)
-    names = dict.fromkeys(map(checked_name, re.findall(_NAME, found[1])))
+    names = dict.fromkeys(map(checked_name, re.findall(NAME, found[1])))
     targets = [_target(name, rulebook, table, owner, sign) for name in names]
     if not line[found.end() :].strip():
         raise DiceError(f"a number or a roll should follow {found[2]}=", len(line), line)
-    parsed = rulebook.parse_within(line, found.end())
-    return Change(partial(_assigned, targets, sign, hide), parsed)
+    parsed, last = rulebook.parse_within(line, found.end()), rulebook.last
+    assigned = partial(_assigned, targets, sign, hide)
+    if last and line[found.end() :].partition("#")[0].strip().lower() == LAST and rulebook.has_last:
+        # As a name it is one number, but here several rolls can go one to each counter.
+        return Change(lambda table, _: assigned(table, last))
+    secret = any(each.hidden and each.name == t.name for each in table.counters for t in targets)
+    return Change(assigned, parsed, is_secret=secret)
 
 
 def sheet_number(name: str, rulebook: Rulebook) -> int | None:

@@ -1,6 +1,9 @@
 """How one player's lines are read: their dialect, and the names that their files define now."""
 
+import os
 import re
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -8,8 +11,19 @@ from dicehall.arena.result import has_total
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
 from dicehall.dice.parser import DIALECTS
 from dicehall.dice.syntax.rule_files import Entry, read_entries, source_of
-from dicehall.dice.syntax.sheets import GAMES_ONLY, FileSheet, Scope, Sheet
-from dicehall.sitting.completion import COMMANDS, Offer, Symbol, names_of, offer_at
+from dicehall.dice.syntax.sheets import GAMES_ONLY, FileSheet, Scope, Sheet, TextSheet, file_sheets
+from dicehall.sitting.completion import (
+    COMMANDS,
+    Offer,
+    Symbol,
+    command_offer,
+    names_of,
+    offer_at,
+    table_names,
+)
+from dicehall.sitting.definitions import tried
+from dicehall.sitting.last import LAST, MENTION, last_sheet, why_no_number
+from dicehall.sitting.lines import COMMAND, hiding_end
 from dicehall.sitting.numbers import LiveSheet, counter_sheets
 from dicehall.sitting.table import TableState
 from dicehall.storage.rule_file import save_definition
@@ -25,6 +39,7 @@ class Rulebook:
         self._names: list[Symbol] | None = None
         self._fault = ""
         self._counters: tuple[Sheet, ...] = ()
+        self._on_table: list[Symbol] = []
         self.last: Roll | None = None
         """What `last` reads."""
         self.commands = list(COMMANDS)
@@ -45,8 +60,25 @@ class Rulebook:
         self._scope = Scope(tuple(sheets))
         return self._scope
 
+    @property
+    def has_last(self) -> bool:
+        """Whether `last` means the last roll, and not a counter or a sheet's name."""
+        try:
+            return self.scope.find(LAST) is None
+        except DiceError:
+            return True
+
     def parse(self, text: str) -> Parsed:
-        return parse_text(text, self.scope, dialect=self.dialect)
+        if not (MENTION.search(text) and self.has_last):
+            return parse_text(text, self.scope, dialect=self.dialect)
+        # Only now is it in scope, or every roll would make the odds of the next one new.
+        live = [last_sheet(self.last)] if self.last else []
+        try:
+            return parse_text(text, Scope((*live, *self.scope.sheets)), dialect=self.dialect)
+        except DiceError as error:
+            if not re.match(rf"unknown name '{LAST}\b", error.message):
+                raise
+            raise DiceError(why_no_number(self.last), error.position, error.text) from None
 
     def parse_own(self, text: str) -> Parsed:
         """In our own notation, whatever the dialect."""
@@ -63,7 +95,7 @@ class Rulebook:
 
     def follow(self, table: TableState, owner: str = "") -> None:
         """Counters read as names, ahead of every sheet."""
-        self._counters = counter_sheets(table, owner)
+        self._counters, self._on_table = counter_sheets(table, owner), table_names(table)
 
     def number(self, name: str) -> int | None:
         """What a sheet gives for a name, if that is a number which needs no dice."""
@@ -77,10 +109,21 @@ class Rulebook:
         return self.sheets.find(name) is not None
 
     def offer(self, text: str, cursor: int) -> Offer:
+        if offer := command_offer(text, cursor, self.commands):
+            return offer
         # Other rollers know no games, and have only @ for a name.
         if self.dialect == OWN_DIALECT or re.search(r"@\w+$", text[:cursor]):
-            return offer_at(text, cursor, self.names)
+            return offer_at(text, cursor, partial(self._completions, text))
         return Offer()
+
+    def _completions(self, text: str) -> list[Symbol]:
+        """A command such as /drop takes characters, and so they come first there."""
+        names = [*self._on_table, *self.names()]
+        owners = dict.fromkeys(each.name.partition(".")[0] for each in names if "." in each.name)
+        if COMMAND.match(text, hiding_end(text)):
+            return [*(Symbol(owner, "", "") for owner in owners), *names]
+        taken = {each.name for each in self._on_table}
+        return [*names, *(Symbol(o, "", "", ending=".") for o in owners if o not in taken)]
 
     def next_dialect(self) -> None:
         self.dialect = DIALECTS[(DIALECTS.index(self.dialect) + 1) % len(DIALECTS)]
@@ -90,7 +133,9 @@ class Rulebook:
         scope = self.sheets
         if self._names is None:
             try:
-                self._names, self._fault = names_of(scope.entries()), ""
+                named = (s for s in scope.sheets if not getattr(s, "is_optional", False))
+                qualified = Scope(tuple(named)).qualified_entries()
+                self._names, self._fault = names_of({**qualified, **scope.entries()}), ""
             except DiceError as error:
                 self._names, self._fault = names_of(GAMES_ONLY.entries()), str(error)
         return self._names
@@ -102,7 +147,9 @@ class Rulebook:
         def holds(about: str) -> bool:
             return all(word in about.casefold() for word in words)
 
-        found = [each for each in self.names() if holds(f"{each.usage} {each.help}")]
+        # With one sheet, `hero.sword` would only repeat `sword`.
+        names = [each for each in self.names() if len(self.paths) > 1 or "." not in each.name]
+        found = [each for each in (*names, *self.commands) if holds(f"{each.usage} {each.help}")]
         return sorted(found, key=lambda each: not holds(each.name))
 
     def fault(self) -> str:
@@ -111,8 +158,7 @@ class Rulebook:
 
     @property
     def has_sheets(self) -> bool:
-        """Whether the player named any, beside their own file."""
-        return any(isinstance(s, FileSheet) and not s.is_optional for s in self._scope.sheets)
+        return bool(self.paths)
 
     def definitions_in(self, text: str) -> list[Entry]:
         """Those of a line that holds nothing else. With a roll after them, it is a roll."""
@@ -123,10 +169,14 @@ class Rulebook:
 
     def save(self, entry: Entry) -> list[str]:
         """Returns what to tell the player, or raises DiceError."""
+        trial = TextSheet(source_of(entry.text))
+        waiting = tried(entry, Scope((trial, *self.scope.sheets)))
         place, replaced = self.store(entry)
         notes = [f"Saved {entry.signature} in {place}"]
-        if fault := self._fault_in(entry):
-            notes.append(f"But {fault}.")
+        if hider := self._hider(entry):
+            notes.append(f"But the {entry.name} of {hider} hides it.")
+        elif waiting:
+            notes.append(f"But it cannot be rolled yet: {waiting}.")
         return [*notes, f"It was: {' '.join(replaced.split())}"] if replaced else notes
 
     def store(self, entry: Entry) -> tuple[str, str]:
@@ -136,23 +186,40 @@ class Rulebook:
             raise DiceError("there is no file to save it in")
         return own[0], save_definition(Path(own[0]), entry)
 
-    def _fault_in(self, entry: Entry) -> str:
-        try:
-            found = self.scope.entries()[entry.name]
-        except DiceError as error:
-            return f"it cannot be rolled yet: {error}"
-        if found.definition != entry.definition:
-            return f"the {entry.name} of {found.origin} hides it"
-        # What kind of argument it takes is known only when it is called.
-        needed, faults = sum(p.default is None for p in entry.definition.parameters), []
-        for argument in ("2", "2d6", '"a"'):
-            try:
-                call = entry.name + f"({', '.join([argument] * needed)})" * bool(needed)
-                parse_text(call, self.scope)
-                return ""
-            except DiceError as error:
-                faults.append(error.message)
-        return f"it cannot be rolled yet: {faults[0]}" if len(set(faults)) == 1 else ""
+    def _hider(self, entry: Entry) -> str:
+        with suppress(DiceError):
+            found = self.scope.entries().get(entry.name, entry)
+            if found.definition != entry.definition:
+                return found.origin
+        return ""
+
+    def load(self, path: str) -> list[str]:
+        """Returns the names of its sheets. A file with a fault is refused."""
+        new = file_sheets([path])
+        for sheet in new:
+            sheet.entries()
+        self.unload(path)
+        values = [each for each in self._scope.sheets if each.overrides]
+        others = [each for each in self._scope.sheets if not each.overrides]
+        self._scope = Scope((*values, *new, *others))
+        return [each.name for each in reversed(new)]
+
+    def unload(self, path: str) -> None:
+        """The file, or all that is in the folder."""
+        gone = [each for each in self.paths if Path(absolute(each)).is_relative_to(path)]
+        kept = [s for s in self._scope.sheets if not (isinstance(s, FileSheet) and s.path in gone)]
+        self._scope, self._names = Scope(tuple(kept)), None
+
+    @property
+    def paths(self) -> list[str]:
+        """Of the sheets that the player named, beside their own file."""
+        return [
+            s.path for s in self._scope.sheets if isinstance(s, FileSheet) and not s.is_optional
+        ]
+
+
+def absolute(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
 
 
 def _stamp(path: str) -> object:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from difflib import get_close_matches
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from dicehall.arena.colours import Dyer
@@ -14,19 +15,22 @@ from dicehall.arena.pieces import Piece, Place, TooManyToThrow, pieces_of
 from dicehall.arena.result import summary
 from dicehall.arena.throw import motion_rng, motion_seed
 from dicehall.dice import DiceError, Parsed, Roll, evaluate
-from dicehall.dice.roll.again import reroll_with_places
+from dicehall.dice.roll.again import continue_with_places, reroll_with_places
 from dicehall.dice.seeds import Seed
 from dicehall.dice.syntax.words import folded
 from dicehall.dice.text import printable
 from dicehall.sitting import counters, turns
 from dicehall.sitting.changes import Change, Revised, differences, undone, within_limits
+from dicehall.sitting.last import continuation
+from dicehall.sitting.lines import COMMAND, assignment_at, hiding_end, roll_start
 from dicehall.sitting.memory import Memory, as_logged, state_in
 from dicehall.sitting.outcomes import Changed, Outcome, Rethrow, Rolled, Saved
-from dicehall.sitting.rulebook import Rulebook
+from dicehall.sitting.rulebook import Rulebook, absolute
 from dicehall.sitting.table import TableState
 from dicehall.storage.roll_log import LoggedRoll, LoggedState, RollLog
 
-_COMMAND = re.compile(r"\s*+(/[a-z]++)(?!\S)", re.IGNORECASE)
+_FOR_HOSTS = ("/load", "/unload")
+"""They name files."""
 
 
 class Request(NamedTuple):
@@ -96,12 +100,17 @@ class LocalSeat:
             "/leave": lambda request: self.revise(request, partial(turns.leave, request.text)),
             "/drop": self._drop,
             "/undo": self._undo,
-            "/hide": lambda request: self._read(request._replace(hidden=True)),
+            "/hide": self._hide,
         }
         """The rulebook's `commands` describe them."""
+        if host:
+            self.handlers |= {"/load": self._load, "/unload": self._unload}
+        else:
+            rulebook.commands = [each for each in rulebook.commands if each.name not in _FOR_HOSTS]
         # A guest's counters are kept under their name, so that each can have an `hp`.
         self._owner = "" if host else _as_name(player)
         self._heard_up_to = 0
+        self._last_changed_table = False
         rulebook.follow(self.table, self._owner)
 
     @property
@@ -127,8 +136,10 @@ class LocalSeat:
         if self.rulebook.definitions_in(line):
             return ()
         try:
-            roll = evaluate(self.rulebook.parse(line), random.Random(0))
-            return pieces_of(roll, self._sitting.dyer)
+            parsed = self.rulebook.parse_within(line, roll_start(line))
+            if self._continuation(parsed):  # The cup would sweep its earlier dice away.
+                return ()
+            return pieces_of(evaluate(parsed, random.Random(0)), self._sitting.dyer)
         except (DiceError, TooManyToThrow):
             return ()
 
@@ -153,10 +164,13 @@ class LocalSeat:
             raise DiceError("pick among the dice of your latest roll")
         roll, stayed = reroll_with_places(last.parsed, last.roll, picked, self._sitting.rng)
         dice = "1 die" if len(picked) == 1 else f"{len(picked)} dice"
-        note = f"{dice} thrown again. It was {summary(last.roll)[:200]}."
-        request = Request(last.typed, None, request_id, last.hidden)
+        note = f"{dice} thrown again. {self._what_it_was(last)}"
+        line = last.roll.expression if self._last_changed_table else last.typed
+        request = Request(line, None, request_id, last.hidden)
         rethrow = Rethrow(last.roll, last.thrown, picked, stayed)
-        return self._publish(request, self._rolled(request, last.parsed, roll, [note], rethrow))
+        rolled = self._rolled(request, last.parsed, roll, [note], rethrow)
+        rolled.titles = last.titles
+        return self._publish(request, rolled)
 
     def replay(self, logged: LoggedRoll) -> Sequence[Outcome]:
         with self._sitting.lock:
@@ -193,10 +207,10 @@ class LocalSeat:
             return bool(memory.read(lambda log: log.has_request(self.player, request_id)))
 
     def _read(self, request: Request) -> Sequence[Outcome]:
-        command = _COMMAND.match(request.line, request.start)
+        command = COMMAND.match(request.line, request.start)
         if command and (handler := self.handlers.get(command[1].lower())):
             return handler(request._replace(start=command.end()))
-        if found := counters.assignment_at(request.line, request.start):
+        if found := assignment_at(request.line, request.start):
             change = counters.change(found, self.rulebook, self.table, self._owner, request.hidden)
             return self._make(request, change)
         try:
@@ -206,8 +220,56 @@ class LocalSeat:
             if command and error.position == command.start(1):
                 raise self._unknown(command[1], error) from None
             raise
+        if self.last and (longer := self._continuation(parsed)):
+            return self._continue(request, self.last, longer)
         roll = evaluate(parsed, self._sitting.rng)
         return self._publish(request, self._rolled(request, parsed, roll, parsed.hints))
+
+    def _continuation(self, parsed: Parsed) -> Parsed | None:
+        last = self.last
+        if last and last.parsed and parsed.rule and self.rulebook.has_last:
+            return continuation(parsed, last.parsed, last.roll)
+        return None
+
+    def _continue(self, request: Request, last: Rolled, parsed: Parsed) -> Sequence[Outcome]:
+        roll, stayed = continue_with_places(parsed, last.roll, self._sitting.rng)
+        request = request._replace(power=None, hidden=request.hidden or last.hidden)
+        rethrow = Rethrow(last.roll, last.thrown, (), stayed)
+        notes = [self._what_it_was(last)]
+        return self._publish(request, self._rolled(request, parsed, roll, notes, rethrow))
+
+    def _what_it_was(self, last: Rolled) -> str:
+        counted = " The table keeps that result." * self._last_changed_table
+        return f"It was {summary(last.roll)[:200]}.{counted}"
+
+    def _hide(self, request: Request) -> Sequence[Outcome]:
+        request = request._replace(hidden=True, start=hiding_end(request.line))
+        if not request.text.strip():
+            raise DiceError("say what to hide, as in /hide d20+5 or /hide ogre = 59")
+        return self._read(request)
+
+    def _load(self, request: Request) -> Sequence[Outcome]:
+        if not (path := request.text.strip().strip("\"'")):
+            raise DiceError("say which file or folder, as in /load ogre.dice")
+        names = self.rulebook.load(absolute(path))
+        with self._sitting.lock:
+            if (memory := self._sitting.memory).campaign:
+                memory.change_sheets([absolute(path)])
+        return [Saved([f"Loaded {', '.join(names)}."])]
+
+    def _unload(self, request: Request) -> Sequence[Outcome]:
+        name = request.text.strip().strip("\"'")
+        with self._sitting.lock:
+            remembered = (memory := self._sitting.memory).sheets()
+            paths = [Path(each) for each in remembered or map(absolute, self.rulebook.paths)]
+            found = [str(p) for p in paths if name and name in (p.stem, p.name, str(p))]
+            if not found:
+                known = ", ".join(each.name for each in paths) or "there are none"
+                raise DiceError(f"say which sheet to put away: {known}")
+            memory.change_sheets(removed=found)
+        for path in found:
+            self.rulebook.unload(path)
+        return [Saved([f"Put away {', '.join(found)}."])]
 
     def _unknown(self, command: str, error: DiceError) -> DiceError:
         if "--dialect" in error.message:
@@ -248,7 +310,7 @@ class LocalSeat:
         rolled = None
         if change.parsed and roll and roll.terms:
             rolled = self._rolled(request, change.parsed, roll, change.parsed.hints)
-            rolled.titles = change.titles
+            rolled.titles, rolled.hidden = change.titles, request.hidden or change.is_secret
         return self._publish(request, rolled, lambda _log, table: change.apply(table, roll))
 
     def _rolled(
@@ -298,6 +360,7 @@ class LocalSeat:
             outcomes: list[Outcome] = [*changed]
             if rolled:
                 rolled.number, self.last, self.rulebook.last = number, rolled, rolled.roll
+                self._last_changed_table = bool(changed)
                 outcomes.insert(0, rolled)
             for outcome in outcomes:
                 sitting.announce(outcome, self)

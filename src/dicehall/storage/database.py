@@ -237,6 +237,18 @@ def _reader(path: Path) -> sqlite3.Connection:
     )
 
 
+@contextmanager
+def exclusive(lock: Path) -> Iterator[None]:
+    """Only one process at a time is inside this, for each `lock` file. Raises SaveError."""
+    try:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        holder = _hold(lock, _PATIENCE)
+    except (sqlite3.Error, OSError) as error:
+        raise explain(lock, error) from error
+    with closing(holder):
+        yield
+
+
 def _hold(lock: Path, timeout: float) -> sqlite3.Connection:
     """An exclusive lock that every platform drops when the process ends, however it ends.
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -54,6 +55,9 @@ _KINDS = (
     *(float, str, int | None, str | None, int, float | None),
     *(str, str, int, float | None, str | None, str, str, str, int),
 )
+_FACES = re.compile(r" \([^()]*\)")
+_RESULT = re.compile(r"(?<![<>])=-?\d+(?=$|vs|<=|#)|:(?:success|failure)[^#]*")
+_CONTINUING = re.compile(r"(?i)(?:/hide\s+)?last\b")
 _LATEST_TIME = 32e9
 _PAGE = 200
 _MOST_LINES = 200
@@ -87,6 +91,19 @@ class LoggedRoll(NamedTuple):
     @property
     def is_secret(self) -> bool:
         return self.hidden and self.revealed is None
+
+    @property
+    def heading(self) -> str:
+        """Who rolled and what they typed, unless the breakdown says just that."""
+        bare, typed = (re.sub(r"\s", "", t) for t in (_FACES.sub("", self.breakdown), self.typed))
+        repeats = _RESULT.sub("", bare).casefold() == typed.casefold()
+        who = f"{self.player}: " * bool(self.player)
+        return f"{who}{'(hidden) ' * self.is_secret}{'' if repeats else self.typed}".strip()
+
+    @property
+    def came_from(self) -> str:
+        """How it came from what it `was`."""
+        return "continued from" if _CONTINUING.match(self.typed) else "rerolled from"
 
     def matches(self, search: str) -> bool:
         text = f"{self.player} {self.typed} {self.result} {self.breakdown}".casefold()

@@ -9,6 +9,8 @@ from pathlib import Path
 from dicehall.dice import DiceError
 from dicehall.dice.decoding import encoding_of
 from dicehall.dice.syntax.rule_files import Entry, read_entries, read_source, source_of
+from dicehall.storage.database import exclusive
+from dicehall.storage.errors import SaveError, SaveInUseError
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -24,6 +26,17 @@ _TRAILING_COMMENT = re.compile(r"""(?>"[^"]*"|'[^']*'|\[[^\]]*\]|[^#])*?(\s*#.*)
 
 def save_definition(path: Path, new: Entry) -> str:
     """Returns the definition that it replaced, if any. Raises DiceError with nothing changed."""
+    try:
+        # Else two arenas could each read the file, and the later write would undo the earlier.
+        with exclusive(path.with_name(f".{path.name}.lock")):
+            return _save(path, new)
+    except SaveError as error:
+        busy = isinstance(error, SaveInUseError)
+        cause = "another program is saving it" if busy else "its folder cannot be written to"
+        raise DiceError(f"cannot write {path}: {cause}") from None
+
+
+def _save(path: Path, new: Entry) -> str:
     try:
         path = Path(os.path.realpath(path))
         # Reading it as a rule file first refuses one that is too large or has a fault.

@@ -1,4 +1,4 @@
-"""Throwing some of a roll's dice again, and working its rule out afresh around them."""
+"""Throwing some of a roll's dice again, or more dice, and working its rule out afresh."""
 
 from __future__ import annotations
 
@@ -43,8 +43,16 @@ def reroll_with_places(
         value = traced(parsed, after).value
     except DiceError as error:
         raise error.within(parsed.typed) from None
-    outcomes: list[Any] = parsed.rule.outcomes(value) if parsed.rule else [(value, None)]
-    return rolled(parsed, outcomes, after), after.stayed
+    return after.roll(parsed, value), after.stayed
+
+
+def continue_with_places(
+    parsed: Parsed, roll: Roll, rng: random.Random | None
+) -> tuple[Roll, dict[tuple[int, int], tuple[int, int]]]:
+    """The same for a longer expression, which begins with the roll's own dice and adds more."""
+    of_target = [part for part in roll._whole_account().target_layout if isinstance(part, int)]
+    holding = _Holding(parsed, roll.terms[: min(of_target, default=None)], (), None, rng)
+    return holding.roll(parsed, traced(parsed, holding).value), holding.stayed
 
 
 class _Holding(TracedLog):
@@ -71,6 +79,9 @@ class _Holding(TracedLog):
         self._path_to: dict[Trace, int] = {}
         self.terms_at: dict[int, int] = {}
         self.stayed: dict[tuple[int, int], tuple[int, int]] = {}
+
+    def roll(self, parsed: Parsed, value: Any) -> Roll:
+        return rolled(parsed, parsed.rule.outcomes(value) if parsed.rule else [(value, None)], self)
 
     def throw(self, roller: TermRoller, quantity: int) -> int:
         node = self.open[-1].node

@@ -1,11 +1,14 @@
 """The help pane."""
 
+from collections.abc import Sequence
+
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 from textual.widgets import Static
 
 from dicehall.dice.core.functions import function_help
+from dicehall.sitting.completion import COMMANDS, Symbol
 from dicehall.tui import palette
 from dicehall.tui.arena.panes import Pane
 
@@ -34,6 +37,13 @@ SECTIONS = {
         "let x = d6; best(x, d6)": "Take the option with the best mean",
         "draw(5, deck(d{1..13:4}))": "Cards, none twice",
     },
+    "At the table": {
+        "d20+5 adv  d20+5 dis  2d6+4 crit": "Advantage; disadvantage; twice the dice",
+        "mira.athletics  goblin.hp": "A name from the sheet of that name",
+        "last + d4  last.damage + 2d8": "More dice for the roll on the felt",
+        "gold = 48  gold += 2d6  slots1 -= 1": "Counters, which also read as names",
+        "goblin1, goblin2 -= last": "Take the last roll off hit points",
+    },
     "More dice": {
         "(d4)d6  2*(d6+1)  max(d6,d8)": "Also / min() abs() mod()",
         "d6!!  d6!p  d10!>8  d6!o": "Compound; penetrate; on 8 up; once",
@@ -48,28 +58,32 @@ _KEYS = {
     "← → Home End": "Move in the expression; Ctrl-U erases to its start",
     "↑ ↓": "Earlier expressions; move in an open pane",
     "?  F1": "This help",
-    "Ctrl-H  F2": "History; choose a roll there to replay it",
+    "Ctrl-H  F2": "History; choose a roll to replay it, or find one with Ctrl-F",
     "Ctrl-S  F3": "Odds and statistics",
     "Ctrl-Q  F4": "Mute or unmute",
     "F5": "Visit the casino",
     "Ctrl-R  F6": "Your rolls, and the built-in games and functions",
     "Ctrl-P  F7": "Pick dice to throw again; or click them",
     "F8": "Read rolls as Roll20, Foundry or Avrae does",
+    "Ctrl-Y  F9": "Copy the roll as Markdown",
+    "Ctrl-G  F10": "Save the throw as a GIF, in the current folder",
+    "PgUp PgDn": "Scroll the counters",
     "Esc  Ctrl-C": "Quit; Esc first closes a pane or ends a shake",
 }
 
 
 class HelpPane(Pane):
-    def __init__(self) -> None:
-        self._page = Static()
+    def __init__(self, commands: Sequence[Symbol]) -> None:
+        self._page, self._commands = Static(), commands
         super().__init__("help", self._page)
 
     def fill(self) -> None:
-        self._page.update(self.page())
+        self._page.update(self.page(self._commands))
 
     @staticmethod
-    def page() -> Group:
+    def page(commands: Sequence[Symbol] = COMMANDS) -> Group:
         parts = [_section(title, rows, 37) for title, rows in SECTIONS.items()]
+        parts.append(_section("Commands", {each.usage: each.help for each in commands}, 29))
         functions = {each.usage: each.text for each in function_help().values()}
         parts += [_section("Keys", _KEYS, 13), _section("Functions", functions, 37)]
         return Group(*[each for part in parts for each in (Text(), part)][1:])

@@ -1,38 +1,65 @@
-"""The pane of earlier rolls, any of which can be thrown again as it fell."""
+"""The pane of earlier rolls, which can be searched, and thrown again as they fell."""
 
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.text import Text
-from textual.widgets import OptionList
+from textual.containers import Horizontal
+from textual.widgets import OptionList, Static
 
 from dicehall.dice.text import printable
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
+from dicehall.tui.arena.entry import Entry
 from dicehall.tui.arena.panes import Choices, Pane
-from dicehall.tui.arena.readout import outcome_colour
 from dicehall.tui.keys import Key
+from dicehall.tui.line import TypedLine
 
 _WIDEST_COLUMN = 8
-"""A longer result has the first line of its row to itself."""
-_MOST_LINES = 8
+"""A longer result shares the first line of its row only with what was typed."""
+_MOST_LINES = 16
+_COLOURS = {None: palette.GOLD, True: palette.WIN, False: palette.LOSS}
 
 
 class HistoryPane(Pane):
-    DEFAULT_CSS = "HistoryPane { height: 100%; }"
+    DEFAULT_CSS = """
+    HistoryPane {
+        height: 100%;
+        Horizontal { height: 1; display: none; }
+        Horizontal Static { width: auto; color: $muted; }
+    }
+    """
 
     def __init__(
-        self, listing: Callable[[], list[LoggedRoll]], replay: Callable[[LoggedRoll], None]
+        self, listing: Callable[[str], list[LoggedRoll]], replay: Callable[[LoggedRoll], None]
     ) -> None:
-        self.choices = Choices()
-        super().__init__("history", self.choices, guide="↑ ↓ choose, then Enter replays")
+        self.choices, self._words = Choices(), TypedLine(60)
+        self._entry = Entry(self._words, "a name, a roll or a result")
+        self._finder = Horizontal(Static("Find: "), self._entry)
+        guide = "↑ ↓ choose, then Enter replays · Ctrl-F find"
+        super().__init__("history", self._finder, self.choices, guide=guide)
         self._listing, self._replay = listing, replay
         self._rolls: list[LoggedRoll] = []
 
+    @property
+    def chosen(self) -> LoggedRoll | None:
+        index = self.choices.highlighted
+        return self._rolls[index] if self._rolls and index is not None else None
+
+    def find(self, searching: bool = True) -> None:
+        self._words.show("")
+        self.search, self._finder.display = self._words if searching else None, searching
+
     def fill(self) -> None:
-        self._rolls = self._listing()
+        """A chosen roll stays chosen as others come."""
+        chosen, self._rolls = self.chosen, self._listing(self._words.text)
+        self._entry.refresh()
         self._draw()
+        if chosen in self._rolls:
+            self.choices.highlighted = self._rolls.index(chosen)
+        elif self.search:
+            self.choices.step(0)
 
     def on_resize(self) -> None:
         chosen = self.choices.highlighted
@@ -40,10 +67,9 @@ class HistoryPane(Pane):
         self.choices.highlighted = chosen
 
     def keys(self) -> Sequence[Key]:
-        chosen = self.choices.highlighted
-        if chosen is None:
-            return super().keys()
-        return [Key("enter", "Replay", partial(self._replay, self._rolls[chosen])), *super().keys()]
+        if chosen := self.chosen:
+            return [Key("enter", "Replay", partial(self._replay, chosen)), *super().keys()]
+        return [*[Key("enter", "", lambda: None)] * bool(self.search), *super().keys()]
 
     def step(self, lines: int) -> None:
         self.choices.step(lines)
@@ -60,16 +86,22 @@ class HistoryPane(Pane):
         rows = []
         for lead, roll in zip(leads, self._rolls, strict=True):
             start = Text(f"{lead}{roll.number:>{digits}}.  ", palette.MUTED)
-            result = printable(roll.result).rjust(max(short, default=0))
-            style = f"bold {outcome_colour(roll.success)}"
-            was = "" if roll.was is None else f"rerolled from {printable(roll.was)}: "
-            rest = Text.assemble((was, palette.BLUE), (printable(roll.breakdown), palette.IVORY))
+            result = Text(printable(roll.result), f"bold {_COLOURS[roll.success]}")
+            heading = Text(printable(roll.heading), palette.BLUE)
+            was = "" if roll.was is None else f"{roll.came_from} {printable(roll.was)}: "
+            working = Text.assemble((was, palette.BLUE), (printable(roll.breakdown), palette.IVORY))
             if len(roll.result) <= _WIDEST_COLUMN:
-                start.append(f"{result}  ", style)
+                result.pad_left(max(short) - len(roll.result))
+                start.append(result).append("  ")
+                rest = Text("  ").join(filter(None, (heading, working)))
             else:
-                rest = Text.assemble((result, style), "\n", rest)
+                # Words end their breakdown too, and need not be read twice.
+                working.remove_suffix(f" -> {result.plain}")
+                rest = Text.assemble(
+                    Text("  ").join(filter(None, (heading, result))), "\n", working
+                )
             rows.append(self.choices.hanging(start, rest, _MOST_LINES))
-        self.choices.show(rows, "No rolls yet.")
+        self.choices.show(rows, "Nothing matches." if self._words.text else "No rolls yet.")
 
 
 def _when(seconds: float) -> str:

@@ -14,7 +14,7 @@ from dicehall.arena.throw import Throw
 from dicehall.dice import Roll
 from dicehall.dice.text import printable
 from dicehall.tui import palette
-from dicehall.tui.arena.readout import swatch
+from dicehall.tui.arena.result_lines import swatch
 from dicehall.tui.arena.screen import ArenaScreen
 from dicehall.tui.keys import Key
 

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from dicehall.dice.text import printable
 from dicehall.sitting.completion import Offer, Symbol, in_free_text
+from dicehall.sitting.lines import COMMAND, assignment_at
 from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.tui import palette
 from dicehall.tui.arena.entry import Entry
@@ -20,6 +21,7 @@ class Prompt(Entry):
     def __init__(self, line: TypedLine, rulebook: Rulebook) -> None:
         super().__init__(line, "dice, such as 4d6dl1+2 vs 14")
         self._rulebook = rulebook
+        self._before_slash = ""
 
     def offer(self) -> Offer:
         line = self.line
@@ -44,20 +46,39 @@ class Prompt(Entry):
         elif key == ")" and self._is_closed_already():
             line.edit("right")
         else:
-            if (
-                line.selected
-                and key in _CONTINUING
-                and (self._is_own or key not in _COMMAND_STARTS)
-            ):
+            if line.selected and self._continues(key):
+                self._before_slash = line.text if key == "/" else ""
                 line.edit("end")
             line.insert(key)
+            self._begin_command()
+
+    def _continues(self, key: str) -> bool:
+        """Whether a key adds to the selected line, and does not replace it."""
+        text = self.line.text
+        if key == "/" and (COMMAND.match(text) or assignment_at(text)):
+            return False
+        return key in _CONTINUING and (self._is_own or key not in _COMMAND_STARTS)
+
+    def _begin_command(self) -> None:
+        """A / over a selected roll divides it, until what follows can only be a command."""
+        before, text = self._before_slash, self.line.text
+        if not (before and text.startswith(f"{before}/")):
+            self._before_slash = ""
+            return
+        typed = text[len(before) :].lower()
+        commands = [*(each.name for each in self._rulebook.commands), "/r ", "/roll "]
+        if len(typed) > 2 and any(each.startswith(typed) for each in commands):
+            names = (f"/{each.name}" for each in self._rulebook.names())
+            if typed in commands or not any(each.startswith(typed) for each in names):
+                self.line.show(text[len(before) :])
 
     def complete(self) -> None:
         self._insert(self.offer().rest)
 
     def take(self, name: Symbol) -> None:
         """Put a name that was picked from the list where a roll can stand, or else alone."""
-        if not self.line.text[: self.line.cursor].endswith(_AWAITING_A_ROLL):
+        before = self.line.text[: self.line.cursor]
+        if name.name.startswith("/") or not before.endswith(_AWAITING_A_ROLL):
             self.line.show("")
         self._insert(name.name + name.ending)
 

@@ -8,29 +8,19 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Digits, Static
 
-from dicehall.arena.colours import NAMED, Dye, name_of
-from dicehall.arena.pieces import Piece, dyes_of_rolls
-from dicehall.arena.result import has_total, headline, label_totals, other_fields, summary, working
-from dicehall.dice import Roll
+from dicehall.arena.result import has_total
 from dicehall.dice.text import printable
+from dicehall.sitting.outcomes import Rolled
+from dicehall.sitting.rows import Rows, rows_of
 from dicehall.tui import palette
+from dicehall.tui.arena import result_lines
 
 _ROWS = 3
+_TABLE_SHARE, _PROSE_SHARE = 3 / 8, 5 / 8
+"""The most of the screen's height that a result may take from the tray."""
 _MOST_BIG_DIGITS = 7
-_NARROWEST_COLUMN = 16
 _METER_CELLS = 40
 _METER_COLOURS = (palette.WIN, palette.GOLD, palette.GOLD, palette.LOSS)
-_DOT = "  ·  "
-
-
-def outcome_colour(success: bool | None) -> str:
-    return {None: palette.GOLD, True: palette.WIN, False: palette.LOSS}[success]
-
-
-def swatch(dye: Dye) -> str:
-    """A style for text that stands for dice of this colour."""
-    body, ink = ("#{:02x}{:02x}{:02x}".format(*colour) for colour in NAMED[name_of(dye)])
-    return f"bold {ink} on {body}"
 
 
 class Readout(Horizontal):
@@ -54,10 +44,21 @@ class Readout(Horizontal):
     def on_resize(self) -> None:
         self._draw()
 
-    def make_room(self, roll: Roll) -> bool:
-        """Give several rolls a line each, in up to a third of the screen. True on a change."""
-        most, count = max(self.screen.size.height // 3, _ROWS), len(roll.rolls)
-        rows = max(-(-count // max(-(-count // most), 1)), _ROWS)
+    def make_room(self, rolled: Rolled, notes: Sequence[str]) -> bool:
+        """Give several rolls a line each, and long words all that they need. True on a change."""
+        roll, (width, height) = rolled.roll, self.screen.size
+        width, who = max(width - self.styles.gutter.width, 8), _who(rolled)
+        rows = _ROWS
+        if roll.rolls:
+            table = _table_of(rolled)
+            most = int(height * (_PROSE_SHARE if result_lines.is_prose(table) else _TABLE_SHARE))
+            rows = len(result_lines.several_rolls(table, who, notes, width, max(most, _ROWS)))
+        elif not has_total(roll):
+            most = int(height * _PROSE_SHARE)
+            rows = min(
+                len(result_lines.first_lines(roll, who, width, most)) + 1 + bool(notes), most
+            )
+        rows = max(rows, _ROWS)
         changed, self._rows = rows != self._rows, rows
         self.styles.height = rows
         return changed
@@ -91,73 +92,20 @@ class Readout(Horizontal):
         guide = "\nEnter throws. Esc puts the cup down."
         self._show(partial(self._write, Text.assemble("\n", meter, (guide, palette.MUTED))))
 
-    def show_result(self, roll: Roll, notes: Sequence[str], pieces: Sequence[Piece] = ()) -> None:
-        write = self._write_several if roll.rolls else self._write_one
-        self._show(partial(write, roll, notes, pieces))
+    def show_result(self, rolled: Rolled, notes: Sequence[str]) -> None:
+        self._show(partial(self._write_result, rolled, notes))
 
-    def _write_one(self, roll: Roll, notes: Sequence[str], _: Sequence[Piece]) -> None:
-        colour, digits = outcome_colour(roll.success), ""
-        if has_total(roll):
-            digits = str(roll.total) if len(str(roll.total)) <= _MOST_BIG_DIGITS else ""
-            first = Text(f"Total {roll.total}", f"bold {colour}")
-        else:
-            first = Text.assemble(
-                (f" {printable(headline(roll)[:999])} ", f"bold reverse {colour}")
-            )
-            first.append(printable(f" {', '.join(other_fields(roll))}".rstrip()), f"bold {colour}")
-        if roll.verdict:
-            first.append(f"{_DOT}{roll.verdict}")
-        if totals := label_totals(roll):
-            first.append(printable(_DOT + ", ".join(totals)), f"not bold {palette.IVORY}")
+    def _write_result(self, rolled: Rolled, notes: Sequence[str]) -> None:
+        roll, who = rolled.roll, _who(rolled)
+        digits = str(roll.total) if has_total(roll) else ""
+        digits *= len(digits) <= _MOST_BIG_DIGITS
         width = max(self.content_size.width - (3 * len(digits) + 2 if digits else 0), 8)
-        lines = self._wrapped(first, width, self._rows)
-        noted = self._noted(notes, width, self._rows - len(lines))
-        breakdown = Text(printable(working(roll)[: 4 * width]), palette.IVORY)
-        lines += self._wrapped(breakdown, width, self._rows - len(lines) - len(noted))
-        self._total.styles.color = colour
-        self._write(Text("\n").join([*lines, *noted]), digits)
-
-    def _write_several(self, roll: Roll, notes: Sequence[str], pieces: Sequence[Piece]) -> None:
-        whole = max(self.content_size.width, _NARROWEST_COLUMN)
-        noted = self._noted(notes, whole, 1)
-        rows = self._rows - len(noted)
-        columns = min(-(-len(roll.rolls) // rows), whole // _NARROWEST_COLUMN)
-        # Many short results are better all seen than each explained.
-        longest = max(len(summary(part) + part.verdict) for part in roll.rolls[: 20 * rows]) + 6
-        if terse := whole // columns < 2 * _NARROWEST_COLUMN and longest < _NARROWEST_COLUMN:
-            columns = min(-(-len(roll.rolls) // rows), whole // max(longest, 8))
-        dyes, shown = dyes_of_rolls(roll, pieces), roll.rolls[: rows * columns]
-        results = [printable(summary(part)[:whole]) for part in shown]
-        widest = min(max(map(len, results)), _NARROWEST_COLUMN)
-        cells = []
-        for index, (part, result) in enumerate(zip(shown, results, strict=True)):
-            aligned = result.rjust(widest) if has_total(part) else result.ljust(widest)
-            cell = Text.assemble(("  ", swatch(dyes[index]) if index in dyes else ""), " ")
-            cell.append(aligned, f"bold {outcome_colour(part.success)}")
-            cell.append(f"  {part.verdict}" * bool(part.verdict), outcome_colour(part.success))
-            details = () if terse else (", ".join(label_totals(part)), working(part))
-            cell.append(
-                printable(f"  {_DOT.join(filter(None, details))}"[:whole]).rstrip(), palette.IVORY
-            )
-            cells.append(cell)
-        if len(shown) < len(roll.rolls):
-            cells[-1] = Text(
-                f"   +{len(roll.rolls) - len(shown) + 1}" + " more" * (not terse), palette.MUTED
-            )
-        for cell in cells:
-            cell.truncate(whole // columns - 1, overflow="ellipsis", pad=True)
-        lines = [Text(" ").join(cells[row::rows]) for row in range(min(rows, len(cells)))]
-        self._write(Text("\n").join([*lines, *noted]))
-
-    def _noted(self, notes: Sequence[str], width: int, most: int) -> list[Text]:
-        return self._wrapped(Text("\n".join(map(printable, notes)), palette.GOLD), width, most)
-
-    def _wrapped(self, text: Text, width: int, most: int) -> list[Text]:
-        lines = list(text.wrap(self.app.console, width)) if text else []
-        if 0 < most < len(lines):
-            lines[most - 1].truncate(width - 1)
-            lines[most - 1].append("…")
-        return lines[:most]
+        if roll.rolls:
+            lines = result_lines.several_rolls(_table_of(rolled), who, notes, width, self._rows)
+        else:
+            lines = result_lines.one_roll(roll, who, notes, width, self._rows)
+            self._total.styles.color = result_lines.colour_of(roll)
+        self._write(Text("\n").join(lines), digits)
 
     def _show(self, draw: "partial[None]") -> None:
         self._draw = self._uncovered = draw
@@ -168,3 +116,14 @@ class Readout(Horizontal):
         if digits:
             self._total.update(digits)
         self._lines.update(lines, layout=False)
+
+
+def _table_of(rolled: Rolled) -> Rows:
+    """Dice that lay still through a rethrow keep their colours, which only the throw knows."""
+    pieces = rolled.thrown.pieces if rolled.thrown else rolled.pieces
+    return rows_of(rolled.roll, pieces, rolled.titles)
+
+
+def _who(rolled: Rolled) -> Text:
+    words = " ".join(filter(None, (printable(rolled.player), "(hidden)" * rolled.hidden)))
+    return Text.assemble((f"{words}  " * bool(words), f"bold {palette.BLUE}"))

@@ -16,13 +16,14 @@ from dicehall.arena.styles import Style
 from dicehall.dice import DiceError
 from dicehall.dice.text import printable
 from dicehall.sitting.completion import Symbol
-from dicehall.sitting.outcomes import Outcome, Rolled
+from dicehall.sitting.outcomes import Changed, Outcome, Rolled, Saved
 from dicehall.sitting.rulebook import OWN_DIALECT
 from dicehall.sound.speaker import Speaker
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
 from dicehall.tui.arena.catalogue import CataloguePane
 from dicehall.tui.arena.controls import ThrowControls
+from dicehall.tui.arena.exports import save_gif
 from dicehall.tui.arena.forecast import Forecast
 from dicehall.tui.arena.help import HelpPane
 from dicehall.tui.arena.history import HistoryPane
@@ -30,12 +31,16 @@ from dicehall.tui.arena.panes import NoticePane, Pane
 from dicehall.tui.arena.prompt import Prompt
 from dicehall.tui.arena.screen import ArenaScreen
 from dicehall.tui.arena.state import ArenaState, Mode
+from dicehall.tui.arena.tracker import Tracker
 from dicehall.tui.canvas.probe import Graphics
 from dicehall.tui.keys import Key, find_key
 
 _WELCOME = ["", "Type some dice and press Enter. ? explains the notation."]
 _ROOM_FOR_BOTH = 130
 """Columns from which the odds and the history stand beside the tray instead of over it."""
+_ROOM_FOR_MODES = 100
+_POLL_SECONDS = 0.5
+"""How often the log is looked at for what other arenas have done."""
 _TYPING_PAUSE = 0.04
 """Seconds without a key after which the text is read. A paste's keys come closer than this."""
 
@@ -73,11 +78,15 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._sign = Static(id="prompt")
         self._way_out = way_out
         self._forecast = Forecast(state)
-        self._help, self._notice = HelpPane(), NoticePane()
+        self._help, self._notice = HelpPane(state.seat.rulebook.commands), NoticePane()
         self._history = HistoryPane(self._landed_rolls, self._replay)
         self._odds = Pane("odds", self._forecast.chart)
         self._catalogue = CataloguePane(state.seat.rulebook.search, self._take)
         self._pane: Pane | None = None
+        self.tracker = Tracker()
+        self.follows_table = True
+        """False if every change is sure to come through `present`, in its turn."""
+        self._held: list[Changed] = []
         self._controls = ThrowControls(self, state.seat)
         self._faulty = self._opened = self._left = self._just_rolled = False
         self._pressed_at = 0.0
@@ -85,13 +94,15 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         panes = self._help, self._notice, self._history, self._odds, self._catalogue
-        yield Container(self.view, *panes, id="stage")
+        yield Container(self.view, self.tracker, *panes, id="stage")
         yield Horizontal(self._sign, self._prompt, self._forecast, id="line")
         yield self.readout
         yield self.key_bar
 
     def on_mount(self) -> None:
         self._show_dialect()
+        self.tracker.show(self._seat.table)
+        self.set_interval(_POLL_SECONDS, self._poll)
 
     def on_unmount(self) -> None:
         if self._reading is not None:
@@ -113,11 +124,14 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self._roll(Mode.ROLL)
 
     def keys(self) -> list[Key]:
+        """The bar shows as many as fit, from the first."""
         controls = self._controls
         if controls.picking:
             return [*controls.picking.keys(self._rethrow, controls.stop_picking), self.mute_key()]
         shakes = self.state.mode is Mode.SHAKE
         asking = not self._prompt.takes_question_mark
+        # Anywhere but at the line's end, Ctrl-F erases a word.
+        finds = self._pane is self._history and self.line.cursor == len(self.line.text)
         own = [
             Key(
                 "enter", "Throw" if controls.shaking else "Shake" if shakes else "Roll", self._enter
@@ -131,17 +145,28 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             Key("f6 ctrl+r", "Rolls", self._toggle_catalogue),
             Key("f7 ctrl+p", "Pick", self._start_picking),
             Key("f8", "Dialect", self._next_dialect),
+            Key("f9 ctrl+y", "Copy", self._copy),
+            Key("f10 ctrl+g", "GIF", self._save_gif),
             Key("escape", "Back" if controls.shaking or self._pane else self._way_out, self._back),
             Key("up", "", partial(self.line.recall, 1)),
             Key("down", "", partial(self.line.recall, -1)),
+            Key("pageup", "", partial(self.tracker.page, -1)),
+            Key("pagedown", "", partial(self.tracker.page, 1)),
+            *[Key("ctrl+f", "", self._find)] * finds,
         ]
         first = self._pane.keys() if self._pane else ()
         return [*first, *(key for key in own if not find_key(first, key.names.split()[0]))]
 
     def show_keys(self) -> None:
         chosen, other = f"bold reverse {palette.GOLD}", palette.MUTED
-        modes = (Text(m.value, chosen if m is self.state.mode else other) for m in Mode)
-        self.key_bar.show(self.keys(), Text(" ").join(modes))
+        listed = Mode if self.size.width >= _ROOM_FOR_MODES else [self.state.mode]
+        modes = [Text(m.value, chosen if m is self.state.mode else other) for m in listed]
+        muted = [Text("muted", other)] * self.speaker.muted
+        corner = None if self._controls.picking else Text(" ").join([*muted, *modes])
+        self.key_bar.show(self.keys(), corner)
+
+    def on_resize(self) -> None:
+        self.show_keys()
 
     def press(self, key: str, when: float) -> None:
         # Enters that piled up behind a roll count as one.
@@ -237,7 +262,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             if dialect == OWN_DIALECT
             else f"as {dialect.title()} reads them"
         )
-        self.readout.cover(Text(f"\nRolls are now read {way}.", palette.GOLD))
+        self._tell(f"Rolls are now read {way}.")
 
     def _show_dialect(self) -> None:
         dialect = self._seat.rulebook.dialect
@@ -280,19 +305,56 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         try:
             outcomes = command()
         except DiceError as error:
-            self._faulty, self.line.selected = True, False
-            if error.file or error.position is None or error.text != self.line.text:
-                self.readout.show_error(str(error), None)
-            else:
-                self.readout.show_error(error.message, self._prompt.point_at(error.position))
+            self.refuse(error)
             return False
-        for outcome in outcomes:
-            if isinstance(outcome, Rolled):
-                self.show(outcome, instantly=instantly)
-            else:
-                self.readout.show_notes(outcome.notes, palette.GOLD)
-        self._just_rolled = True
+        self.present(outcomes, instantly)
+        self._just_rolled = any(isinstance(each, Rolled) for each in outcomes)
         return True
+
+    def refuse(self, error: DiceError) -> None:
+        self._faulty, self.line.selected = True, False
+        if error.file or error.position is None or error.text != self.line.text:
+            self.readout.show_error(str(error), None)
+        else:
+            self.readout.show_error(error.message, self._prompt.point_at(error.position))
+
+    def present(self, outcomes: Sequence[Outcome], instantly: bool = False) -> None:
+        """A change to the table waits for the dice that come with it, or are in the air."""
+        rolls = [each for each in outcomes if isinstance(each, Rolled)]
+        if rolls:
+            self.land()
+        self._held += [each for each in outcomes if isinstance(each, Changed)]
+        for rolled in rolls:
+            self.show(rolled, instantly=instantly)
+        notes = [note for each in outcomes if isinstance(each, Saved) for note in each.notes]
+        if self.settled:
+            notes += self._held_notes()
+            self._release()
+        if notes:
+            self.readout.show_notes(notes, palette.GOLD)
+
+    def make_room(self, rolled: Rolled) -> bool:
+        grown = bool(self._held) and self.tracker.make_room(self._held[-1].table)
+        return super().make_room(rolled) or grown
+
+    def notes_after(self, rolled: Rolled) -> Sequence[str]:
+        return [*self._held_notes(), *rolled.notes]
+
+    def _held_notes(self) -> list[str]:
+        return [note for each in self._held for note in each.notes]
+
+    def _release(self) -> None:
+        held, self._held = self._held, []
+        if held:
+            self.tracker.show(held[-1].table)
+            self._forecast.follow(self.line.text, charted=self._pane is self._odds)
+            self._say("Roll log", self.state.memory.take_trouble())
+
+    def _poll(self) -> None:
+        if self._seat.poll() and self._pane is self._history:
+            self._history.fill()
+        if self.follows_table and self.settled and self._seat.table != self.tracker.table:
+            self.present([Changed(self._seat.table)])
 
     def _roll(self, mode: Mode) -> None:
         text, power = self.line.text, self._controls.pour()
@@ -309,16 +371,17 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def settle(self, rolled: Rolled) -> None:
         super().settle(rolled)
+        self._release()
         if rolled.parsed is not None:
             if rolled.rethrow is None:
                 self.state.tally(rolled.parsed, rolled.roll)
             self._say("Roll log", self.state.memory.take_trouble())
             self._fill_pane()
 
-    def _landed_rolls(self) -> list[LoggedRoll]:
+    def _landed_rolls(self, search: str) -> list[LoggedRoll]:
         """The log would give away the roll that is still in the air."""
         flying = self.showing and not self.settled and (self.showing.time, self.showing.motion)
-        return [each for each in self._seat.history() if (each.time, each.motion) != flying]
+        return [each for each in self._seat.history(search) if (each.time, each.motion) != flying]
 
     def _start_picking(self) -> None:
         if self.shown_at == math.inf:  # No die is in sight yet.
@@ -326,9 +389,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         if self._controls.start_picking():
             self._uncover_tray()
         else:
-            self.readout.cover(
-                Text("\nThrow some dice first, and then pick among them.", palette.GOLD)
-            )
+            self._tell("Throw some dice first, and then pick among them.")
 
     def _rethrow(self) -> None:
         assert self._controls.picking
@@ -342,6 +403,35 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._attempt(partial(self._seat.replay, logged))
         self._uncover_tray()
         self.show_keys()
+
+    def _find(self) -> None:
+        self._history.find()
+        self._history.fill()
+
+    def _in_question(self) -> Rolled | None:
+        """The roll that is chosen in the history, or else the latest to be shown."""
+        if self._pane is self._history and (chosen := self._history.chosen):
+            self._replay(chosen)
+        self.land()
+        if not (rolled := self.showing or self._seat.last):
+            self._tell("Roll something first, or choose a roll in the history.")
+        return rolled
+
+    def _copy(self) -> None:
+        if rolled := self._in_question():
+            self.app.copy_to_clipboard(rolled.roll.markdown())
+            self._tell("Copied as Markdown, if this terminal lets a program set the clipboard.")
+
+    def _save_gif(self) -> None:
+        async def save(rolled: Rolled) -> None:
+            self._tell(await asyncio.to_thread(save_gif, rolled))
+
+        if rolled := self._in_question():
+            self._tell("Making the GIF…")
+            self.run_worker(save(rolled))
+
+    def _tell(self, text: str) -> None:
+        self.readout.cover(Text(f"\n{printable(text)}", palette.GOLD))
 
     def _say(self, title: str, text: str) -> None:
         if text:
@@ -364,6 +454,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         if self._pane is not None:
             self._pane.display = False
         self._pane = pane
+        self._history.choices.highlighted = None
+        self._history.find(False)
         self._fill_pane()
         if pane is not None:
             pane.display = True

@@ -5,6 +5,7 @@ import contextlib
 import math
 import sys
 import time
+from collections.abc import Sequence
 from functools import partial
 
 from textual import events
@@ -133,7 +134,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         self.land()
         self.speaker.stop()
         self.showing = rolled
-        resized = self.readout.make_room(rolled.roll)
+        resized = self.make_room(rolled)
         if not rolled.pieces:
             self.view.clear()
             self.settle(rolled)
@@ -142,6 +143,13 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         self.view.hold()
         self.readout.show_notes(rolled.notes, palette.GOLD)
         self._unsettled = self.run_worker(partial(self._throw, rolled, resized, instantly))
+
+    def make_room(self, rolled: Rolled) -> bool:
+        """For what is to be shown once it lands. True if that changes the tray's size."""
+        return self.readout.make_room(rolled, self.notes_after(rolled))
+
+    def notes_after(self, rolled: Rolled) -> Sequence[str]:
+        return rolled.notes
 
     @property
     def settled(self) -> bool:
@@ -194,10 +202,10 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
 
     def settle(self, rolled: Rolled) -> None:
         """Give the result. It is called once for each roll that is shown."""
-        notes = rolled.notes
+        notes = self.notes_after(rolled)
         if rolled.thrown and not (has_physics() or self._explained_laying):
             self._explained_laying, notes = True, [*notes, NO_PHYSICS]
-        self.readout.show_result(rolled.roll, notes, rolled.pieces)
+        self.readout.show_result(rolled, notes)
         if rolled.thrown is None or self.shown_at == math.inf:
             self.shown_at = time.monotonic()
 

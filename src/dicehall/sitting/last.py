@@ -1,0 +1,72 @@
+"""`last`: the latest roll as a number, and as a roll that more dice can be added to."""
+
+import re
+from contextlib import suppress
+
+from dicehall.arena.result import amount, amount_field, number_fields, summary
+from dicehall.dice import DiceError, Parsed, Roll, parse_text
+from dicehall.dice.core.constructs import Define, Let, Staked
+from dicehall.dice.core.forms import Given
+from dicehall.dice.core.nodes import Node, Stake
+from dicehall.dice.syntax.printer import notation
+from dicehall.sitting.numbers import LiveSheet
+
+LAST = "last"
+MENTION = re.compile(r"(?<![\w.])last(?!\w)", re.IGNORECASE)
+_LEADING = re.compile(r"last(?:\.(\w++))?+(?=\s*+(?:[-+*/<>]|vs))")
+
+
+def last_sheet(roll: Roll) -> LiveSheet:
+    """`last` is its amount, and `last.damage` a field. Several rolls are added up."""
+    parts, values = roll.rolls or [roll], {}
+    fields = list(map(number_fields, parts))
+    for name in fields[0]:
+        values[f"{LAST}.{name}"] = str(sum(each.get(name, 0) for each in fields))
+    with suppress(DiceError):
+        values[LAST] = str(sum(map(amount, parts)))
+    return LiveSheet(tuple(values.items()), "the last roll", False)
+
+
+def why_no_number(roll: Roll | None) -> str:
+    if roll is None:
+        return "nothing has been rolled yet, so there is no last"
+    if fields := number_fields(roll.rolls[0] if roll.rolls else roll):
+        return f"say which part of the last roll: {' or '.join(f'{LAST}.{f}' for f in fields)}"
+    return f"the last roll gave {summary(roll)[:40]}, and no number"
+
+
+def continuation(typed: Parsed, earlier: Parsed, roll: Roll) -> Parsed | None:
+    """If `typed` is like `last + d4`, the `earlier` roll with that added. Its own dice come first.
+
+    The stake carries over with the target that it had, unless a new one is given.
+    """
+    text = notation(typed.tree)
+    leading = _LEADING.match(f"{text} {typed.stake or ''}")
+    if not leading or roll.rolls or len(MENTION.findall(text)) > 1 or typed.rule is None:
+        return None
+    if typed.rule.texts:
+        return None
+    own, rest = f"({notation(_unstaked(earlier.tree))})", text[leading.end() :]
+    if not isinstance(roll.result, dict):
+        text = own + rest
+    elif typed.stake or isinstance(typed.tree, Staked):
+        text = f"{own}.{leading[1] or amount_field(roll)}{rest}"
+    else:
+        changed = leading[1] or amount_field(roll)
+        fields = (f"{name}: {LAST}.{name}{rest * (name == changed)}" for name in roll.result)
+        text = f"let {LAST} = {own}; {', '.join(fields)}"
+    # The earlier scope, so that a counter or a sheet which has changed since changes no old die.
+    scope = earlier.scope or typed.scope
+    whole = parse_text(text, scope)
+    stake = typed.stake or whole.stake
+    if not (stake or isinstance(whole.tree, Staked)) and roll.goal and roll.target is not None:
+        stake = Stake(roll.goal, roll.target)
+    return Parsed(whole.tree, stake, typed.comment or earlier.comment, scope)
+
+
+def _unstaked(node: Node) -> Node:
+    if isinstance(node, Staked):
+        return node.operands[0]
+    if isinstance(node, Let | Define | Given):
+        return node.over([*node.operands[:-1], _unstaked(node.operands[-1])])
+    return node

@@ -1,0 +1,26 @@
+"""How a typed line begins: with a command, with counters to change, or with its roll."""
+
+import re
+
+from dicehall.dice.syntax.words import folded, reads_as_die
+
+NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)?"
+COMMAND = re.compile(r"\s*+(/[a-z]++)(?!\S)", re.IGNORECASE)
+_HIDE = re.compile(r"(?:\s*+/hide(?!\S))*+", re.IGNORECASE)
+_ASSIGNMENT = re.compile(rf"\s*+(@?{NAME}(?:\s*+,\s*+@?{NAME})*+)\s*+([-+−]?)=(?!=)")
+
+
+def assignment_at(line: str, start: int = 0) -> re.Match[str] | None:
+    """The names and the sign. `d6=3` is no assignment: it is a count in some dialects."""
+    found = _ASSIGNMENT.match(line, start)
+    return found if found and not reads_as_die(folded(found[1])) else None
+
+
+def hiding_end(line: str) -> int:
+    """Where the line goes on after `/hide`; 0 without it."""
+    return found.end() if (found := _HIDE.match(line)) else 0
+
+
+def roll_start(line: str) -> int:
+    start = hiding_end(line)
+    return found.end() if (found := assignment_at(line, start)) else start
