@@ -46,7 +46,8 @@ def test_json_and_csv_hold_the_same_rolls_and_users_text_stays_text(run):
     texts = ["-d6", "d20 vs 30 # =1+1; \x1b[31m火", "d4"]
     rolls = play(*texts)
     objects = [json.loads(line) for line in run("log", "--json").out.splitlines()]
-    assert " ".join(objects[0]) == "number time expression result success was breakdown roll"
+    released = "number time expression result success was breakdown"
+    assert " ".join(objects[0]) == f"{released} typed player hidden roll"
     assert [each["expression"] for each in objects] == [roll.expression for roll in rolls]
     assert [each["success"] for each in objects] == [None, False, None]
     assert datetime.fromisoformat(objects[1]["time"]).timestamp() == NOON + 60

@@ -17,7 +17,7 @@ def test_the_earlier_dice_stay_and_the_stake_is_judged_again(master, first):
     for _ in range(10):
         (before,) = master.enter(first)
         master.enter("last + d4")
-        (after,) = master.enter("LAST + 2*d6 + 1")
+        (after,) = master.enter("LAST + d6*2 + 1")
         *kept, d4, d6 = faces(after.roll)
         assert kept == faces(before.roll) and len(after.rethrow.stayed) == len(kept) + 1
         assert after.roll.total == before.roll.total + d4 + 2 * d6 + 1

@@ -39,7 +39,7 @@ def tried(entry: Entry, scope: Scope) -> str:
     if first.file or first.message.startswith("unknown"):
         return str(first) if first.file else first.message
     # Parameters of different kinds, such as a pool and a word, fail every trial alike.
-    if needed:
+    if needed > 1 and "calls itself" not in first.message:
         return first.message
     raise _refusal(entry, first.message)
 

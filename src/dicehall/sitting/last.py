@@ -35,18 +35,19 @@ def why_no_number(roll: Roll | None) -> str:
     return f"the last roll gave {summary(roll)[:40]}, and no number"
 
 
-def continuation(typed: Parsed, earlier: Parsed, roll: Roll) -> Parsed | None:
-    """If `typed` is like `last + d4`, the `earlier` roll with that added. Its own dice come first.
+def leading_last(typed: Parsed) -> re.Match[str] | None:
+    """Whether it is like `last + d4`. The match is in its `notation`, and has the field, if any."""
+    if typed.rule is None or typed.rule.texts:
+        return None
+    text = f"{notation(typed.tree)} {typed.stake or ''}"
+    return _LEADING.match(text) if len(MENTION.findall(text)) == 1 else None
 
-    The stake carries over with the target that it had, unless a new one is given.
-    """
-    text = notation(typed.tree)
-    leading = _LEADING.match(f"{text} {typed.stake or ''}")
-    if not leading or roll.rolls or len(MENTION.findall(text)) > 1 or typed.rule is None:
+
+def continuation(typed: Parsed, earlier: Parsed, roll: Roll) -> Parsed | None:
+    """For `last + d4`, the `earlier` roll with that added. Its own dice are rolled first."""
+    if roll.rolls or not (leading := leading_last(typed)):
         return None
-    if typed.rule.texts:
-        return None
-    own, rest = f"({notation(_unstaked(earlier.tree))})", text[leading.end() :]
+    own, rest = f"({notation(_unstaked(earlier.tree))})", notation(typed.tree)[leading.end() :]
     if not isinstance(roll.result, dict):
         text = own + rest
     elif typed.stake or isinstance(typed.tree, Staked):
@@ -56,12 +57,15 @@ def continuation(typed: Parsed, earlier: Parsed, roll: Roll) -> Parsed | None:
         fields = (f"{name}: {LAST}.{name}{rest * (name == changed)}" for name in roll.result)
         text = f"let {LAST} = {own}; {', '.join(fields)}"
     # The earlier scope, so that a counter or a sheet which has changed since changes no old die.
-    scope = earlier.scope or typed.scope
-    whole = parse_text(text, scope)
-    stake = typed.stake or whole.stake
-    if not (stake or isinstance(whole.tree, Staked)) and roll.goal and roll.target is not None:
+    return with_stake_of(roll, typed, parse_text(text, earlier.scope or typed.scope))
+
+
+def with_stake_of(roll: Roll, typed: Parsed, parsed: Parsed) -> Parsed:
+    """The stake carries over with the target that it had, unless a new one was `typed`."""
+    stake = typed.stake
+    if not (stake or isinstance(typed.tree, Staked)) and roll.goal and roll.target is not None:
         stake = Stake(roll.goal, roll.target)
-    return Parsed(whole.tree, stake, typed.comment or earlier.comment, scope)
+    return Parsed(parsed.tree, stake, typed.comment or roll.comment, parsed.scope)
 
 
 def _unstaked(node: Node) -> Node:

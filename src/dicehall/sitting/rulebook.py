@@ -22,8 +22,15 @@ from dicehall.sitting.completion import (
     table_names,
 )
 from dicehall.sitting.definitions import tried
-from dicehall.sitting.last import LAST, MENTION, last_sheet, why_no_number
-from dicehall.sitting.lines import COMMAND, hiding_end
+from dicehall.sitting.last import (
+    LAST,
+    MENTION,
+    last_sheet,
+    leading_last,
+    why_no_number,
+    with_stake_of,
+)
+from dicehall.sitting.lines import COMMAND, hiding_end, roll_start
 from dicehall.sitting.numbers import LiveSheet, counter_sheets
 from dicehall.sitting.table import TableState
 from dicehall.storage.rule_file import save_definition
@@ -79,6 +86,13 @@ class Rulebook:
             if not re.match(rf"unknown name '{LAST}\b", error.message):
                 raise
             raise DiceError(why_no_number(self.last), error.position, error.text) from None
+
+    def forecast(self, line: str) -> Parsed:
+        """The roll whose odds a line has. For `last + d4`, with the stake that it takes over."""
+        parsed = self.parse(line[roll_start(line) :])
+        if self.last and leading_last(parsed) and self.has_last:
+            return with_stake_of(self.last, parsed, parsed)
+        return parsed
 
     def parse_own(self, text: str) -> Parsed:
         """In our own notation, whatever the dialect."""

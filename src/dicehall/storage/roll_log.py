@@ -97,8 +97,8 @@ class LoggedRoll(NamedTuple):
         """Who rolled and what they typed, unless the breakdown says just that."""
         bare, typed = (re.sub(r"\s", "", t) for t in (_FACES.sub("", self.breakdown), self.typed))
         repeats = _RESULT.sub("", bare).casefold() == typed.casefold()
-        who = f"{self.player}: " * bool(self.player)
-        return f"{who}{'(hidden) ' * self.is_secret}{'' if repeats else self.typed}".strip()
+        who = f"{self.player}{' (hidden)' * self.is_secret}: " * bool(self.player)
+        return f"{who}{'' if repeats else self.typed}".strip()
 
     @property
     def came_from(self) -> str:

@@ -6,7 +6,6 @@ from textual.widgets import Static
 from dicehall.dice import DiceError, Parsed
 from dicehall.dice.text import display_width
 from dicehall.sitting.gist import Figure, main_figures
-from dicehall.sitting.lines import roll_start
 from dicehall.sitting.odds_watcher import OddsWatcher
 from dicehall.sitting.odds_worker import Answer
 from dicehall.tui import palette
@@ -36,7 +35,7 @@ class Forecast(Static):
         """Plain notation is not worked out unless it has a stake or the chart is on show."""
         self._charted = charted
         try:
-            self._parsed = parsed = self._state.seat.rulebook.parse(text[roll_start(text) :])
+            self._parsed = parsed = self._state.seat.rulebook.forecast(text)
         except DiceError as error:
             self._parsed = parsed = None
             self._fault = error.message if text.strip() else "Type some dice to see their odds."

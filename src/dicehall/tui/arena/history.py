@@ -19,6 +19,8 @@ from dicehall.tui.line import TypedLine
 _WIDEST_COLUMN = 8
 """A longer result shares the first line of its row only with what was typed."""
 _MOST_LINES = 16
+_LONGEST_FOR_SEVERAL = 120
+"""Of the breakdown. A replay shows several rolls better than a paragraph can."""
 _COLOURS = {None: palette.GOLD, True: palette.WIN, False: palette.LOSS}
 
 
@@ -97,6 +99,8 @@ class HistoryPane(Pane):
             else:
                 # Words end their breakdown too, and need not be read twice.
                 working.remove_suffix(f" -> {result.plain}")
+                if "; " in roll.result:
+                    working.truncate(_LONGEST_FOR_SEVERAL, overflow="ellipsis")
                 rest = Text.assemble(
                     Text("  ").join(filter(None, (heading, result))), "\n", working
                 )

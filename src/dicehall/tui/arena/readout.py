@@ -125,5 +125,6 @@ def _table_of(rolled: Rolled) -> Rows:
 
 
 def _who(rolled: Rolled) -> Text:
-    words = " ".join(filter(None, (printable(rolled.player), "(hidden)" * rolled.hidden)))
-    return Text.assemble((f"{words}  " * bool(words), f"bold {palette.BLUE}"))
+    """Someone who plays alone has no name, and nobody to hide a roll from."""
+    words = f"{printable(rolled.player)}{' (hidden)' * rolled.hidden}  " * bool(rolled.player)
+    return Text.assemble((words, f"bold {palette.BLUE}"))
