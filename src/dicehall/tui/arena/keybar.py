@@ -24,11 +24,12 @@ class KeyBar(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._keys: Sequence[Key] = ()
-        self._corner = Text()
+        self._corner, self._corner_key = Text(), ""
 
-    def show(self, keys: Sequence[Key], corner: Text | None = None) -> None:
-        """The later keys are the first to be left out, but Esc stays."""
-        self._keys, self._corner = keys, corner or Text()
+    def show(self, keys: Sequence[Key], corner: Text | None = None, key: str = "") -> None:
+        """The later keys are the first to be left out, but Esc stays. `key` works the corner."""
+        self._keys, self._corner_key = keys, key
+        self._corner = _capped(key.capitalize()) + corner if corner else Text()
         self.refresh()
 
     def _fitting(self) -> list[Key]:
@@ -43,13 +44,18 @@ class KeyBar(Widget):
         for key, x, y, _ in place_keys(width, self._fitting()):
             if not y:
                 row.pad_right(x - row.cell_len)
-                for text, colour, bold in cap_spans(key.cap):
-                    row.append(text, f"bold {colour}" if bold else colour)
-                row.append(f" {key.label}", palette.IVORY)
+                row.append(_capped(key.cap)).append(key.label, palette.IVORY)
         row.pad_right(max(width - 1 - self._corner.cell_len - row.cell_len, 1))
         return row.append(self._corner)
 
     def on_click(self, event: events.Click) -> None:
+        if self._corner and event.x >= self.size.width - 1 - self._corner.cell_len:
+            self.post_message(self.Clicked(self._corner_key))
         for key, x, y, width in place_keys(self.size.width, self._fitting()):
             if y == event.y and x <= event.x < x + width and not key.shown:
                 self.post_message(self.Clicked(key.names.split()[0]))
+
+
+def _capped(cap: str) -> Text:
+    spans = ((text, f"bold {colour}" if bold else colour) for text, colour, bold in cap_spans(cap))
+    return Text.assemble(*spans, " ")

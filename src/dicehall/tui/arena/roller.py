@@ -38,7 +38,6 @@ from dicehall.tui.keys import Key, find_key
 _WELCOME = ["", "Type some dice and press Enter. ? explains the notation."]
 _ROOM_FOR_BOTH = 130
 """Columns from which the odds and the history stand beside the tray instead of over it."""
-_ROOM_FOR_MODES = 100
 _POLL_SECONDS = 0.5
 """How often the log is looked at for what other arenas have done."""
 _TYPING_PAUSE = 0.04
@@ -136,7 +135,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             Key(
                 "enter", "Throw" if controls.shaking else "Shake" if shakes else "Roll", self._enter
             ),
-            Key("tab", "Name" if self._prompt.suggestion else "Mode", self._tab),
+            Key("tab", "Name" if self._prompt.suggestion else "", self._tab),
             Key("f1 ?" if asking else "f1", "Help", partial(self._toggle, self._help)),
             Key("f2 ctrl+h", "History", partial(self._toggle, self._history)),
             Key("f3 ctrl+s", "Odds", partial(self._toggle, self._odds)),
@@ -159,14 +158,10 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
 
     def show_keys(self) -> None:
         chosen, other = f"bold reverse {palette.GOLD}", palette.MUTED
-        listed = Mode if self.size.width >= _ROOM_FOR_MODES else [self.state.mode]
-        modes = [Text(m.value, chosen if m is self.state.mode else other) for m in listed]
-        muted = [Text("muted", other)] * self.speaker.muted
-        corner = None if self._controls.picking else Text(" ").join([*muted, *modes])
-        self.key_bar.show(self.keys(), corner)
-
-    def on_resize(self) -> None:
-        self.show_keys()
+        modes = (Text(m.value, chosen if m is self.state.mode else other) for m in Mode)
+        self.key_bar.show(
+            self.keys(), None if self._controls.picking else Text(" ").join(modes), "tab"
+        )
 
     def press(self, key: str, when: float) -> None:
         # Enters that piled up behind a roll count as one.
@@ -209,6 +204,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
     def toggle_mute(self) -> None:
         super().toggle_mute()
         self.state.remember_mute(self.speaker.muted)
+        if self.settled and not (self._controls.picking or self._controls.shaking):
+            self._tell(f"Sound is {'off' if self.speaker.muted else 'on'}.")
 
     def _as_typed(self) -> tuple[str, int, bool]:
         return self.line.text, self.line.cursor, self.line.selected
