@@ -86,7 +86,7 @@ class Terminal:
         return "\n".join(self.screen.display)
 
     def numbers_on_the_felt(self):
-        return sorted(map(int, re.findall(r"\d+", " ".join(self.screen.display[:-6]))))
+        return sorted(map(int, re.findall(r"\d+", " ".join(self.screen.display[:-5]))))
 
     def press(self, keys):
         os.write(self.master, keys if isinstance(keys, bytes) else keys.encode())

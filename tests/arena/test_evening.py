@@ -21,7 +21,7 @@ F6, F7, F8 = "\x1b[17~", "\x1b[18~", "\x1b[19~"
 
 def felt(terminal):
     """Each number on the felt, with its column and row."""
-    rows = enumerate(terminal.screen.display[:-6])
+    rows = enumerate(terminal.screen.display[:-5])
     return {int(n[0]): (n.start(), y) for y, row in rows for n in re.finditer(r"\d+", row)}
 
 
@@ -85,7 +85,9 @@ def test_history_recall_mode_and_mute_survive_a_kill_and_a_throw_replays_as_it_f
         terminal.process.kill()
     with Terminal() as terminal:
         terminal.wait_for("[Enter] Roll")
-        terminal.wait_for("Unmute")
+        terminal.press(F4)
+        terminal.wait_for("Sound is on")
+        terminal.press(F4)
         terminal.press(UP + F2)
         terminal.wait_for(lambda: line(terminal) == "3d20" and str(roll) in terminal.text)
         terminal.press(f"{DOWN}\r")

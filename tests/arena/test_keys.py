@@ -105,9 +105,9 @@ def test_a_tall_pane_scrolls_and_mute_toggles():
         terminal.press("?")
         terminal.wait_for("Fate dice")
         assert "Visit the casino" not in terminal.text
-        terminal.press(DOWN * 30)
+        terminal.press(DOWN * 18)
         terminal.wait_for("Visit the casino")
-        for key, label in (("\x11", "[F4] Mute"), (F4, "[F4] Unmute")):
+        for key, label in (("\x11", "Sound is on"), (F4, "Sound is off")):
             terminal.press(key)
             terminal.wait_for(label)
 

@@ -161,7 +161,7 @@ def test_a_definition_that_can_never_roll_is_refused(book, path, definition):
     "definition",
     [
         "def go = if d100 == 100 then 1 else 1 + go",
-        "def go = if d100 == 1 then 5 else 1 / (d2 - 1)",
+        "def go = if d100 == 1 then 5 else go + go",
         "def go = d2 == 1 or go",
         "def go(n) = 10 / (n - 2)",
     ],

@@ -32,14 +32,14 @@ class Symbol(NamedTuple):
 COMMANDS = tuple(
     Symbol(usage.split()[0], usage, help, ending=" " * (" " in usage), origin=BUILT_IN)
     for usage, help in (
-        ("/init mira, bob 17, 3x goblin", "Roll initiative, to start a fight or to join one"),
+        ("/init mira, bob 17, 3x goblin", "Roll initiative: start a fight, or join it"),
         ("/next", "Pass the turn on"),
         ("/leave NAME", "Take someone out of the turn order"),
         ("/end", "End the fight"),
-        ("/undo", "Take back your last change to a counter or the turn order"),
-        ("/drop NAME", "Remove a counter, or a combatant with their counters"),
-        ("/hide LINE", "Roll, or keep a counter, out of the players' sight"),
-        ("/load FILE", "Take names from a sheet or a folder, which a campaign remembers"),
+        ("/undo", "Take back a change to a counter or the turn"),
+        ("/drop NAME", "Remove a counter, or all of a combatant's"),
+        ("/hide LINE", "Keep a roll or a counter from the players"),
+        ("/load FILE", "Take names from a sheet or a folder"),
         ("/unload NAME", "Put a sheet away"),
     )
 )

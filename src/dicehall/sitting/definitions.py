@@ -34,12 +34,14 @@ def tried(entry: Entry, scope: Scope) -> str:
                 raise _refusal(entry, fault)
             return ""
     first = errors[0]
+    if "calls itself" in first.message:
+        raise _refusal(entry, first.message)
     if any(each.message != first.message for each in errors):
         return ""
     if first.file or first.message.startswith("unknown"):
         return str(first) if first.file else first.message
     # Parameters of different kinds, such as a pool and a word, fail every trial alike.
-    if needed > 1 and "calls itself" not in first.message:
+    if needed > 1:
         return first.message
     raise _refusal(entry, first.message)
 

@@ -207,18 +207,18 @@ class Rulebook:
                 return found.origin
         return ""
 
-    def load(self, path: str) -> list[str]:
+    def load_file(self, path: str) -> list[str]:
         """Returns the names of its sheets. A file with a fault is refused."""
         new = file_sheets([path])
         for sheet in new:
             sheet.entries()
-        self.unload(path)
+        self.unload_file(path)
         values = [each for each in self._scope.sheets if each.overrides]
         others = [each for each in self._scope.sheets if not each.overrides]
         self._scope = Scope((*values, *new, *others))
         return [each.name for each in reversed(new)]
 
-    def unload(self, path: str) -> None:
+    def unload_file(self, path: str) -> None:
         """The file, or all that is in the folder."""
         gone = [each for each in self.paths if Path(absolute(each)).is_relative_to(path)]
         kept = [s for s in self._scope.sheets if not (isinstance(s, FileSheet) and s.path in gone)]

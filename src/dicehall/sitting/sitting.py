@@ -251,7 +251,7 @@ class LocalSeat:
     def _load(self, request: Request) -> Sequence[Outcome]:
         if not (path := request.text.strip().strip("\"'")):
             raise DiceError("say which file or folder, as in /load ogre.dice")
-        names = self.rulebook.load(absolute(path))
+        names = self.rulebook.load_file(absolute(path))
         with self._sitting.lock:
             if (memory := self._sitting.memory).campaign:
                 memory.change_sheets([absolute(path)])
@@ -268,7 +268,7 @@ class LocalSeat:
                 raise DiceError(f"say which sheet to put away: {known}")
             memory.change_sheets(removed=found)
         for path in found:
-            self.rulebook.unload(path)
+            self.rulebook.unload_file(path)
         return [Saved([f"Put away {', '.join(found)}."])]
 
     def _unknown(self, command: str, error: DiceError) -> DiceError:

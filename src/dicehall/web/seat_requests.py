@@ -9,7 +9,7 @@ from dicehall.dice.core.limits import USUAL
 from dicehall.dice.decoding import decoded, is_document
 from dicehall.dice.parser import dialect_named
 from dicehall.dice.syntax.words import folded
-from dicehall.sitting.counters import assignment_at
+from dicehall.sitting.lines import assignment_at
 from dicehall.sitting.outcomes import Outcome, Saved
 from dicehall.web import protocol
 from dicehall.web.commands import add_commands

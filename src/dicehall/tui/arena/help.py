@@ -37,13 +37,6 @@ SECTIONS = {
         "let x = d6; best(x, d6)": "Take the option with the best mean",
         "draw(5, deck(d{1..13:4}))": "Cards, none twice",
     },
-    "At the table": {
-        "d20+5 adv  d20+5 dis  2d6+4 crit": "Advantage; disadvantage; twice the dice",
-        "mira.athletics  goblin.hp": "A name from the sheet of that name",
-        "last + d4  last.damage + 2d8": "More dice for the roll on the felt",
-        "gold = 48  gold += 2d6  slots1 -= 1": "Counters, which also read as names",
-        "goblin1, goblin2 -= last": "Take the last roll off hit points",
-    },
     "More dice": {
         "(d4)d6  2*(d6+1)  max(d6,d8)": "Also / min() abs() mod()",
         "d6!!  d6!p  d10!>8  d6!o": "Compound; penetrate; on 8 up; once",
@@ -51,6 +44,13 @@ SECTIONS = {
         "6d10cs>=6f1  {d8,d6,d10}kh2": "Successes less failures; mixed pool",
         "d{0,0,1,2}  3*D6  (4*D6).kh(3)": "Listed faces; the library's syntax",
     },
+}
+_AT_THE_TABLE = {
+    "d20+5 adv  d20 dis  2d6 crit": "Advantage; disadvantage; twice the dice",
+    "mira.athletics  goblin.hp": "A name from the sheet of that name",
+    "last + d4  last.damage + 2d8": "More dice for the roll on the felt",
+    "gold = 48  slots1 -= 1": "Counters, which also read as names",
+    "goblin1, goblin2 -= last": "Take the last roll off hit points",
 }
 _KEYS = {
     "Enter": "Roll; when shaking, catch the meter and throw",
@@ -83,9 +83,11 @@ class HelpPane(Pane):
     @staticmethod
     def page(commands: Sequence[Symbol] = COMMANDS) -> Group:
         parts = [_section(title, rows, 37) for title, rows in SECTIONS.items()]
-        parts.append(_section("Commands", {each.usage: each.help for each in commands}, 29))
+        # The key bar has room for only a few keys, so the rest come soon after the first screen.
+        usages = _AT_THE_TABLE | {each.usage: each.help for each in commands}
+        parts[2:2] = [_section("Keys", _KEYS, 13), _section("At the table", usages, 29)]
         functions = {each.usage: each.text for each in function_help().values()}
-        parts += [_section("Keys", _KEYS, 13), _section("Functions", functions, 37)]
+        parts.append(_section("Functions", functions, 37))
         return Group(*[each for part in parts for each in (Text(), part)][1:])
 
 
