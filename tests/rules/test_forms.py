@@ -222,7 +222,7 @@ def test_larger_pools_match_icepool(text, expected):
     ("text", "total"),
     [
         ("def f(n) = if n then d1 + f(n-1) else 0; f(9999)", 9999),
-        ("def f(roll x, n) = if n then f(x + 1, n-1) else x; f(d1, 3000)", 3001),
+        ("def f(roll x, n) = if n then f(x + 1, n-1) else x; f(d1, 4000)", 4001),
         (f"def f(n) = if n then {'abs(' * 20}d1 + f(n-1){')' * 20} else 0; f(199)", 199),
         ("def f(n) = given 1; if n then each(x in d1: x + f(n-1)) else best(0, -1); f(900)", 900),
     ],

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 # No higher: Python 3.11 relies on this limit to keep the C stack from overflowing.
 _FRAMES = 15_000
-# The levels of a tree that one stack takes, at up to six frames for each.
-LEVELS_PER_STACK = 2_000
+# The levels of a tree that one stack takes, at up to ten frames for each.
+LEVELS_PER_STACK = 1_200
 
 
 class _DeepStack:

@@ -49,6 +49,8 @@ if TYPE_CHECKING:
 # Stands on both sides of a term's index. No text of a user's can hold it.
 _SLOT = "\0"
 _LONGEST_OPTION = 40
+# The latest clauses, among which a repeat is looked for.
+_MOST_RECALLED = 50
 _OPPOSITES = {"<": ">=", ">": "<=", "==": "!=", "has": "has no"}
 _OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
 _RELATIONS = tuple(_OPPOSITES)
@@ -96,7 +98,7 @@ class Narrator:
         self._defaults: set[int] = set()
         # The names of the calls under way, and what the innermost has said without dice.
         self._calls: Counter[str] = Counter()
-        self._said: set[str] = set()
+        self._said: list[str] = []
         self._in_call_without_dice = self._in_field = False
         # What the last clause ends in, as a later one would name it, and what may follow that.
         self._open: tuple[str, ...] = ()
@@ -162,11 +164,11 @@ class Narrator:
             elif isinstance(node, Invoke) and self._enters(trace):
                 entered.append(name := node.function.name)
                 self._enter(node, trace)
-                if trace.is_deep:
-                    result = on_new_stack(self._follow, children[-1], name, then)
-                    break
             elif not isinstance(node, Conversion):
                 result = then(_Reached(name, trace, value))
+                break
+            if trace.is_deep:
+                result = on_new_stack(self._follow, children[-1], name, then)
                 break
             trace = children[-1]
         self._calls.subtract(entered)
@@ -183,7 +185,7 @@ class Narrator:
             # How a loop's arguments change is its whole story.
             self.name(parameter, argument, always=self._calls[function.name] > 0)
         self._calls[function.name] += 1
-        self._in_call_without_dice, self._said = not call.has_story, set()
+        self._in_call_without_dice, self._said = not call.has_story, []
         body = function.body
         for _ in range(len(function.definition.parameters) - len(node.names)):
             assert isinstance(body, Let)
@@ -218,9 +220,9 @@ class Narrator:
 
     def _say(self, name: str, text: str, may_continue: bool) -> None:
         """`x: d20 (8); x (8) + 7 = 15` runs together, as `x: d20 (8) + 7 = 15`."""
-        if any(said.startswith(text) for said in self._said):
+        if any(said.startswith(text) for said in self._said[-_MOST_RECALLED:]):
             return
-        self._said.add(text)
+        self._said.append(text)
         if may_continue and text.startswith(self._open):
             self._clauses[-1] += text[text.index(") ") + 1 :]
             self._open = ()
@@ -392,7 +394,8 @@ def _candidate_text(choice: Choice, candidate: Any) -> str:
     if isinstance(choice, ChooseNumber):
         return f"{choice.name} = {candidate}"
     if isinstance(choice, ChooseOption):
-        text = _write(choice.written[candidate])
+        option = choice.written[candidate]
+        text = f"({_write(option)})" if option.is_loose else _write(option)
     else:
         dice = [quoted(value) if type(value) is str else str(+value) for value in candidate.values]
         text = f"{choice.name} {' '.join(dice) or 'none'}"
