@@ -37,6 +37,6 @@ def move_home(home, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
-    for name in ("DICE_SEED", "NO_COLOR", "COLUMNS", "LINES"):
+    for name in ("DICE_SEED", "DICE_WEBHOOK", "NO_COLOR", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
     return home

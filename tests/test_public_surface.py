@@ -53,7 +53,7 @@ FLAGS = {
         --anydice""",
     "translate": "-h --help --dialect --set --sheet --campaign",
     "rules": "-h --help --set --sheet --campaign",
-    "log": "-h --help -n --count --since --dice --json --csv --clear --campaign",
+    "log": "-h --help -n --count --since --dice --json --csv --clear --campaign --table",
     "casino": "-h --help --seed --mute --idle --import --no-log",
     "floor": "-h --help --preset --copies --hours --seed --json",
     "audit": "-h --help --rounds --seed --json",

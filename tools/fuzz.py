@@ -4,6 +4,7 @@ Needs `pip install atheris`. An input that fails, or passes the cap on time or m
 the current folder as fuzz-READER.input. Its path may be given in place of SECONDS to run it again.
 """
 
+import os
 import random
 import sys
 import tempfile
@@ -12,8 +13,10 @@ from pathlib import Path
 
 import atheris
 
+sys.path.append(str(Path(__file__).parents[1]))
+
 with atheris.instrument_imports(
-    include=["dicehall.dice", "dicehall.chance.rules", "dicehall.casino.player"]
+    include=["dicehall.dice", "dicehall.chance.rules", "dicehall.casino.player", "dicehall.web"]
 ):
     import dicehall.chance.rules.chooser
     import dicehall.chance.rules.results
@@ -34,6 +37,7 @@ with atheris.instrument_imports(
     from dicehall.dice.decoding import decoded
     from dicehall.dice.syntax.rule_files import source_of
     from dicehall.dice.syntax.sheets import Scope, TextSheet, ValueSheet
+    from tests.web import fuzzed
 
 CAPS = ("-timeout=10", "-rss_limit_mb=1024", "-max_len=600")
 NOTATION = (
@@ -192,6 +196,7 @@ TARGETS = {
     "sheet": (read_sheet, SHEETS),
     "tables": (read_tables, TABLES),
     "import": (read_save, SAVES),
+    "table": (fuzzed.send_to_a_table, fuzzed.SAMPLES),
     **{
         name: (partial(read_rule, scope=VALUES, dialect=name), samples)
         for name, samples in DIALECTS.items()
@@ -213,6 +218,7 @@ if __name__ == "__main__":
     _, samples = TARGETS[sys.argv[1]]
     extent = sys.argv[2] if len(sys.argv) > 2 else "600"
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_DATA_HOME"] = scratch
         corpus = Path(scratch, "corpus")
         corpus.mkdir()
         for number, sample in enumerate(samples):

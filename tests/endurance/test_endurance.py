@@ -1,10 +1,11 @@
-"""Short forms of the runs in `kills` and `monkey`."""
+"""Short forms of the runs in `kills`, `host_kills` and `monkey`."""
 
 from random import Random
 
 import pytest
 
 pytest.importorskip("termios")
+from tests.endurance.host_kills import kill_hosts
 from tests.endurance.kills import kill_arenas, kill_repeatedly
 from tests.endurance.monkey import through_a_terminal, through_the_pages
 
@@ -24,3 +25,7 @@ def test_random_keys_across_the_casino(tmp_path):
 
 def test_random_keys_in_a_terminal(tmp_path):
     through_a_terminal(200, tmp_path, Random(1))
+
+
+def test_no_kill_of_a_host_loses_a_roll_and_the_players_come_back():
+    assert kill_hosts(2, Random(1))[0] == 12

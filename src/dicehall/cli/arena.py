@@ -1,6 +1,7 @@
 """`dicehall [EXPR]` in a terminal: open the arena, and the casino from there."""
 
 import os
+from typing import Any
 
 from dicehall.dice.seeds import Seed
 from dicehall.dice.syntax.sheets import Scope
@@ -16,7 +17,9 @@ def open_arena(
     dialect: str,
     logged: bool,
     campaign: str,
+    **company: Any,
 ) -> int:
+    """`company` is for `ArenaState`, at a shared table or with a webhook."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from dicehall.casino.player.read_only import saved_style
@@ -28,7 +31,7 @@ def open_arena(
     from dicehall.tui.crossing import keys_held
 
     state = ArenaState(
-        seed, expression, scope=scope, dialect=dialect, logged=logged, campaign=campaign
+        seed, expression, scope=scope, dialect=dialect, logged=logged, campaign=campaign, **company
     )
     mute = mute or state.left_muted
     chosen = Graphics(graphics)

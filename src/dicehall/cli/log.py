@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from dicehall.chance.luck import Luck, luck_of
 from dicehall.cli.arguments import Parser, positive
@@ -40,6 +41,7 @@ def build_parser() -> Parser:
     mode("--csv", action="store_true", help="a table for a spreadsheet")
     mode("--clear", action="store_true", help="forget every roll")
     add_campaign_flag(parser)
+    add("--table", metavar="LINK", help="the log of a shared table")
     return parser
 
 
@@ -50,6 +52,10 @@ def main(argv: list[str]) -> int:
         parser.error(f"takes only options, not '{words[0]}'")
     if options.clear and (options.count or options.since is not None or options.dice):
         parser.error("--clear forgets every roll, so it cannot go with -n, --since or --dice")
+    if options.table is not None:
+        if options.clear or options.campaign:
+            parser.error("--table reads the host's log, so it cannot go with --clear or --campaign")
+        return _print_remote(options)
     path = log_path(options.campaign)
     try:
         if options.clear:
@@ -58,6 +64,19 @@ def main(argv: list[str]) -> int:
         with RollLog(path if path.exists() else None, read_only=True) as log:
             _print(log, options)
     except SaveError as error:
+        complain(str(error))
+        return 1
+    return 0
+
+
+def _print_remote(options: argparse.Namespace) -> int:
+    from dicehall.web.links import TableError, read_link
+    from dicehall.web.remote_log import RemoteLog
+
+    try:
+        with RemoteLog(read_link(options.table)) as log:
+            _print(log, options)
+    except (TableError, SaveError) as error:
         complain(str(error))
         return 1
     return 0
@@ -110,8 +129,10 @@ _COLUMNS = (
 def _records(log: RollLog, rolls: Iterable[LoggedRoll], flat: bool) -> Iterator[dict[str, object]]:
     for roll in rolls:
         try:
-            whole = json.loads(roll.roll)
-            expression = whole["expression"]
+            # Another's hidden roll comes from a table with nothing in it.
+            is_veiled = roll.is_secret and not roll.roll
+            whole: Any = None if is_veiled else json.loads(roll.roll)
+            expression = "" if is_veiled else whole["expression"]
         except (ValueError, TypeError, KeyError):
             raise log.damaged(f"roll {roll.number} makes no sense") from None
         when = datetime.fromtimestamp(roll.time).astimezone().isoformat(timespec="seconds")

@@ -7,6 +7,7 @@ import os
 import random
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from dicehall.cli.arguments import (
     COMMANDS,
@@ -22,7 +23,7 @@ from dicehall.cli.sheets import add_name_flags, scope_from
 from dicehall.cli.streams import is_terminal
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
 from dicehall.dice.roll.roll import result_lines
-from dicehall.dice.seeds import chosen_seed
+from dicehall.dice.seeds import Seed, chosen_seed
 from dicehall.version import __version__
 
 FAILED_STAKE = 1
@@ -108,25 +109,18 @@ def main(argv: list[str]) -> int:
     if options.inline_errors and not (from_input and options.json):
         parser.error("--inline-errors goes with --json -")
     options.scope = scope_from(options)
-    if options.share:
-        from dicehall.cli.share import share
+    wants_arena = not (from_input or options.interactive) and _wants_arena(options)
+    company = options.table, options.webhook, options.name, options.port, options.public_url
+    is_posted = wants_arena and os.environ.get("DICE_WEBHOOK")
+    if options.share or options.lan or is_posted or any(each is not None for each in company):
+        from dicehall.cli.table import in_company
 
-        return share(options, text, seed, in_arena=False)
+        arena = partial(_open_arena, text, options, seed) if wants_arena else None
+        return in_company(parser, options, text, seed, arena=arena, show=partial(_show, options))
     if options.interactive:
         return _prompt("" if from_input else text, options, random.Random(seed))
-    if not from_input and _wants_arena(options):
-        from dicehall.cli.arena import open_arena
-
-        return open_arena(
-            text,
-            seed=seed,
-            mute=options.mute,
-            graphics=options.graphics,
-            scope=options.scope(),
-            dialect=options.dialect,
-            logged=not options.no_log,
-            campaign=options.campaign,
-        )
+    if wants_arena:
+        return _open_arena(text, options, seed)
     if not text.strip():
         parser.error("give an expression to roll, such as 3d6, or - to read them from input")
     # The collection that Python makes as it exits takes a tenth of a printed roll's time.
@@ -145,9 +139,35 @@ def main(argv: list[str]) -> int:
         if code := record(last, options.record, seed=seed):
             return code
         print(_formatter(options)(last))
-    rolls = last.rolls or [last] if is_single and last is not None else []
-    missed = any(roll.success is False for roll in rolls)
+    return _exit_code(options, last) if is_single and last is not None else 0
+
+
+def _exit_code(options: argparse.Namespace, roll: Roll) -> int:
+    missed = any(each.success is False for each in roll.rolls or [roll])
     return FAILED_STAKE if missed and (options.print or options.verbose) else 0
+
+
+def _show(options: argparse.Namespace, roll: Roll) -> int:
+    print(_formatter(options)(roll))
+    return _exit_code(options, roll)
+
+
+def _open_arena(
+    text: str, options: argparse.Namespace, seed: Seed | None, **company: object
+) -> int:
+    from dicehall.cli.arena import open_arena
+
+    return open_arena(
+        text,
+        seed=seed,
+        mute=options.mute,
+        graphics=options.graphics,
+        scope=options.scope(),
+        dialect=options.dialect,
+        logged=not options.no_log,
+        campaign=options.campaign,
+        **company,
+    )
 
 
 def _wants_arena(options: argparse.Namespace) -> bool:

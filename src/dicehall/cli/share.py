@@ -1,38 +1,47 @@
-"""`dicehall --share`: host a table, in the arena or with no screen at all."""
+"""`dicehall --share` with no screen: say where the table is, and serve until stopped."""
 
 import argparse
 import json
 import signal
 import sys
-import threading
-from contextlib import closing
+import time
+from contextlib import suppress
 
-from dicehall.casino.player.read_only import saved_style
-from dicehall.cli.messages import complain
+from dicehall.arena.styles import Style
 from dicehall.dice.seeds import Seed
-from dicehall.sitting.rulebook import Rulebook
-from dicehall.web.links import read_address
+from dicehall.web.links import qr_blocks, read_address
 from dicehall.web.protocol import USUAL_PORT
 from dicehall.web.server import Hosting, Server
 
 
-def share(options: argparse.Namespace, text: str, seed: Seed | None, *, in_arena: bool) -> int:
-    hosting = Hosting(
+def hosting(options: argparse.Namespace, seed: Seed | None, style: Style) -> Hosting:
+    return Hosting(
         campaign=options.campaign,
         name=options.name or "",
         port=USUAL_PORT if options.port is None else options.port,
         lan=options.lan,
-        public_url=read_address(options.public_url) if options.public_url else "",
+        public_url="" if options.public_url is None else read_address(options.public_url),
         seed=seed,
         logged=not options.no_log,
-        style=saved_style(),
+        style=style,
     )
-    with closing(Server(hosting, Rulebook(options.scope(), options.dialect))) as server:
-        server.table.on_notice = complain
-        stopping = threading.Event()
-        signal.signal(signal.SIGTERM, lambda *_: stopping.set())
-        print(json.dumps({"link": str(server.link), "host_link": str(server.host_link)}))
+
+
+def serve(server: Server, *, as_json: bool) -> int:
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        if as_json:
+            print(json.dumps({"link": str(server.link), "host_link": str(server.host_link)}))
+        else:
+            print(
+                f"Players join at    {server.link}",
+                f"Your own link is   {server.host_link}",
+                sep="\n",
+            )
+            # Without colours, it is drawn for a dark terminal.
+            print("", *qr_blocks(server.link), "", *server.advice, sep="\n")
         sys.stdout.flush()
-        while not stopping.wait(0.5):
-            pass
+        while True:
+            time.sleep(3600)
+    signal.signal(signal.SIGTERM, usual)
     return 0

@@ -57,6 +57,15 @@ class Rolled:
         except TooManyToThrow as reason:
             self.pieces, self.notes = [], [f"Tallied at once: {reason}.", *self.notes]
 
+    def hold(self) -> None:
+        """Until `release`, a view waits for someone else to fill in `thrown`."""
+        self.coming = Future()
+        self.coming.set_running_or_notify_cancel()
+
+    def release(self) -> None:
+        if self.coming is not None and not self.coming.done():
+            self.coming.set_result(None)
+
 
 class Saved(NamedTuple):
     """Something for this player alone, such as where a definition was saved."""

@@ -108,7 +108,7 @@ class LocalSeat:
         else:
             rulebook.commands = [each for each in rulebook.commands if each.name not in _FOR_HOSTS]
         # A guest's counters are kept under their name, so that each can have an `hp`.
-        self._owner = "" if host else _as_name(player)
+        self._owner = "" if host else owner_name(player)
         self._heard_up_to = 0
         self._last_changed_table = False
         rulebook.follow(self.table, self._owner)
@@ -377,5 +377,5 @@ def _refuse_words(request: Request) -> None:
         raise DiceError(f"{command} stands alone", len(request.line) - len(words), request.line)
 
 
-def _as_name(player: str) -> str:
+def owner_name(player: str) -> str:
     return "_".join(re.findall(r"[^\W\d]\w*", folded(player))) or "player"

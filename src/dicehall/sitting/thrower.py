@@ -22,7 +22,7 @@ async def simulate(rolled: Rolled, tray: Tray) -> Throw:
     Cancelling this ends the work within a step, so that it holds up no later throw or exit.
     """
     if rolled.coming is not None:
-        await asyncio.shield(asyncio.wrap_future(rolled.coming))
+        await asyncio.wrap_future(rolled.coming)
     return rolled.thrown or await simulate_here(rolled, rolled.tray or tray)
 
 

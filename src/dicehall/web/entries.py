@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from dicehall.arena.colours import name_of
-from dicehall.arena.pieces import dyes_of_rolls
-from dicehall.arena.result import headline, label_totals, other_fields, working
+from dicehall.arena.colours import Colour, name_of
+from dicehall.arena.result import (
+    LOSS,
+    WIN,
+    headline,
+    label_totals,
+    other_fields,
+    outcome_colours,
+    working,
+)
 from dicehall.dice import Roll
 from dicehall.dice.text import printable
 from dicehall.sitting.completion import Symbol
 from dicehall.sitting.outcomes import Rolled
+from dicehall.sitting.rows import rows_of
 from dicehall.sitting.table import TableState
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.web import protocol
@@ -71,26 +79,19 @@ class Post:
 
     @classmethod
     def of(cls, logged: LoggedRoll, rolled: Rolled, colour: str) -> "Post":
-        roll, dyes = rolled.roll, dyes_of_rolls(rolled.roll, rolled.pieces)
-        shown = roll.rolls[:_MOST_PARTS]
-        room = _LONGEST_TEXT // len(shown or [roll]) + 100
-        parts = [
-            _result(part, room, css(name_of(dyes[index])) if index in dyes else "")
-            for index, part in enumerate(shown)
-        ]
-        notes = [_cut(note) for note in rolled.notes]
-        if len(shown) < len(roll.rolls):
-            notes.append(f"The first {len(shown)} of {len(roll.rolls):,} rolls are listed.")
+        roll = rolled.roll
         entry: Entry = {
             **_veiled(logged, colour),
             "veiled": False,
             "typed": logged.typed,
-            "result": _result(roll, _LONGEST_TEXT),
-            "parts": parts,
+            "result": _result(roll, _LONGEST_TEXT, outcome_colours([roll])[0]),
+            "parts": [],
             "titles": list(rolled.titles[:_MOST_PARTS]),
-            "notes": notes,
+            "notes": [_cut(note) for note in rolled.notes],
             "dice": bool(rolled.pieces),
         }
+        if roll.rolls:
+            _add_rows(entry, rolled)
         return cls(logged, entry, rolled if rolled.pieces else None)
 
     def revealed(self, logged: LoggedRoll) -> "Post":
@@ -121,18 +122,39 @@ def _veiled(logged: LoggedRoll, colour: str) -> Entry:
     }
 
 
-def _result(roll: Roll, room: int, colour: str = "") -> Result:
+def _add_rows(entry: Entry, rolled: Rolled) -> None:
+    table = rows_of(rolled.roll, rolled.pieces, rolled.titles)
+    rows = table.rows[:_MOST_PARTS]
+    room = _LONGEST_TEXT // len(rows) + 100
+    entry["parts"] = [
+        _result(part, room, row.colour)
+        | {
+            "totals": [],
+            "working": _cut(row.working, room),
+            "colour": "" if row.dye is None else css(name_of(row.dye)),
+        }
+        for part, row in zip(rolled.roll.rolls, rows, strict=False)
+    ]
+    entry["summary"] = _cut(table.sum)
+    entry["shared"] = [_cut(each.text, room) for each in table.shared[:_MOST_FIELDS]]
+    if len(rows) < table.length:
+        entry["notes"].append(f"The first {len(rows)} of {table.length:,} rolls are listed.")
+
+
+def _result(roll: Roll, room: int, news: Colour) -> Result:
+    """`news` is the colour that the arena gives its outcome."""
+
     def listed(texts: Sequence[str]) -> list[str]:
         return [_cut(text, room // 4) for text in texts[:_MOST_FIELDS]]
 
     return Result(
         headline=_cut(headline(roll), room),
         fields=listed(other_fields(roll)),
-        success=roll.success,
+        success={WIN: True, LOSS: False}.get(news, roll.success),
         verdict=roll.verdict,
         totals=listed(label_totals(roll)),
         working=_cut(working(roll), room),
-        colour=colour,
+        colour="",
     )
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from concurrent.futures import Future
 from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
@@ -18,7 +17,7 @@ from dicehall.web.protocol import Refusal
 from dicehall.web.roster import Roster
 from dicehall.web.throws import TRAY, pack
 
-RECENT = 50
+MOST_RECENT = 200
 _MOST_KEPT, _MOST_KEPT_BYTES = 200, 8_000_000
 _PAGE = 200
 _MOST_WAITING_THROWS, _MOST_WAITING_DICE = 8, 120
@@ -113,9 +112,9 @@ class Feed:
             self.keep(post)
         return self._kept.get(number, post)
 
-    async def missed(self, after: int | None, latest: int) -> AsyncIterator[Post]:
+    async def missed(self, after: int | None, recent: int, latest: int) -> AsyncIterator[Post]:
         if after is None or after > latest:
-            newest = await asyncio.to_thread(self._newest, RECENT)
+            newest = await asyncio.to_thread(self._newest, min(max(recent, 0), MOST_RECENT))
             after = min([latest + 1, *newest]) - 1
         while after < latest and (page := await asyncio.to_thread(self._numbers_after, after)):
             for after in page:
@@ -143,22 +142,11 @@ class Feed:
                 thrown = rolled.thrown or await thrower.simulate_here(rolled, TRAY)
             finally:
                 self._waiting.remove(rolled)
-                release(rolled)
+                rolled.release()
             return await asyncio.to_thread(pack, thrown)
 
         self._waiting.append(rolled)
         return asyncio.create_task(packed())
-
-
-def hold(rolled: Rolled) -> None:
-    """Have any view of the roll wait for the table's throw."""
-    rolled.coming = Future()
-    rolled.coming.set_running_or_notify_cancel()
-
-
-def release(rolled: Rolled) -> None:
-    if rolled.coming is not None and not rolled.coming.done():
-        rolled.coming.set_result(None)
 
 
 def _numbers(rolls: Iterable[LoggedRoll], count: int) -> list[int]:

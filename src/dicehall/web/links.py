@@ -56,6 +56,17 @@ def qr_rows(link: Link) -> list[str]:
     return ["".join(map(str, row)) for row in matrix]
 
 
+def qr_blocks(link: Link) -> list[str]:
+    """Two rows to a line, with a margin. The light modules are the ones that are drawn."""
+    rows = [f"00{row}00" for row in qr_rows(link)]
+    margin = ["0" * len(rows[0])] * 2
+    rows = [*margin, *rows, *margin, margin[0]]
+    return [
+        "".join("█▀▄ "[2 * int(upper) + int(lower)] for upper, lower in zip(*pair, strict=True))
+        for pair in zip(rows[::2], rows[1::2], strict=True)
+    ]
+
+
 def lan_addresses() -> list[str]:
     """From the interfaces alone. A home network's comes first, ahead of a VPN's or a bridge's."""
     import ifaddr

@@ -71,7 +71,8 @@ class Hello(Request):
     dice: str = ""
     """One of the casino's sets, which this seat's dice are then drawn in for everyone."""
     after: int | None = None
-    """The number of the last entry that it has. Without one, it gets the latest few."""
+    """The number of the last entry that it has. Without one, it gets the `recent` ones."""
+    recent: int = 50
     veiled: tuple[int, ...] = ()
     """Entries that it holds as veiled, in case they have been revealed since."""
     wants: tuple[str, ...] = ("throws",)
@@ -253,6 +254,7 @@ class Result(TypedDict):
     """The total, or the leading words."""
     fields: list[str]
     success: bool | None
+    """Whether a stake was met, or an outcome such as a hit is good news."""
     verdict: str
     totals: list[str]
     """Of each label."""
@@ -275,7 +277,9 @@ class Entry(TypedDict):
     typed: NotRequired[str]
     result: NotRequired[Result]
     parts: NotRequired[list[Result]]
-    """Of several rolls."""
+    summary: NotRequired[str]
+    shared: NotRequired[list[str]]
+    """For several rolls: each one, their sum, and the breakdown of the dice that they share."""
     notes: NotRequired[list[str]]
     dice: NotRequired[bool]
     """Whether it has dice to replay."""

@@ -9,7 +9,7 @@ from dicehall.dice.core.limits import USUAL
 from dicehall.dice.decoding import decoded, is_document
 from dicehall.dice.parser import dialect_named
 from dicehall.dice.syntax.words import folded
-from dicehall.sitting.lines import assignment_at
+from dicehall.sitting.lines import hiding_end, roll_start
 from dicehall.sitting.outcomes import Outcome, Saved
 from dicehall.web import protocol
 from dicehall.web.commands import add_commands
@@ -103,13 +103,9 @@ def _read_as(place: Place, request: Enter | Hint) -> None:
 
 def _roll_in(place: Place, line: str) -> Parsed | None:
     """None for a line that is no roll, or has none yet."""
-    word, start = "".join(line.lower().split()[:1]), 0
-    if word == "/hide":
-        start = line.index("/") + len(word)
-    elif any(name.startswith(word) for name in place.seat.handlers):
+    word, start = "".join(line[hiding_end(line) :].lower().split()[:1]), roll_start(line)
+    is_command = any(name.startswith(word) for name in place.seat.handlers)
+    if is_command or not line[start:].strip() or place.rulebook.definitions_in(line):
         return None
-    if found := assignment_at(line, start):
-        start = found.end()
-    if not line[start:].strip() or place.rulebook.definitions_in(line):
-        return None
-    return place.rulebook.parse_within(line, start)
+    place.rulebook.parse_within(line, start)  # For the place of a fault in the whole line.
+    return place.rulebook.forecast(line)

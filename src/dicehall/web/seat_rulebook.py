@@ -1,13 +1,15 @@
 """The rulebook of a seat at a shared table. Its sheets are texts, and it opens no file."""
 
 from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from random import Random
 
-from dicehall.dice import DiceError, parse_text
-from dicehall.dice.core.nodes import Negate, Number
+from dicehall.arena.result import has_total
+from dicehall.dice import DiceError, evaluate, parse_text
+from dicehall.dice.core.limits import Limits
 from dicehall.dice.syntax.rule_files import Entry, source_of
-from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, TextSheet
+from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope, Sheet, TextSheet
 from dicehall.dice.text import printable
-from dicehall.sitting.completion import BUILT_IN
 from dicehall.sitting.rulebook import Rulebook
 from dicehall.storage.rule_file import with_definition
 from dicehall.web.entries import described
@@ -17,7 +19,8 @@ OWN_SHEET = "rules.dice"
 """Where a `def` goes. As in the arena, any other sheet comes ahead of it."""
 _MOST_SHEETS = 500
 _LONGEST_NAME = 200
-_MOST_LISTED = 1000
+_MOST_LISTED = 500
+_NO_DICE = Limits(dice=0, steps=200)
 
 
 class SeatRulebook(Rulebook):
@@ -67,18 +70,25 @@ class SeatRulebook(Rulebook):
         return f"your seat's {OWN_SHEET}", replaced
 
     def message(self) -> Sheets:
-        """The rolls are in the order of their sheets."""
-        symbols = {each.name: each for each in self.names() if each.origin != BUILT_IN}
-        entries = {} if self.fault() else self.sheets.entries()
+        """The rolls are in the order of their sheets. Of several characters, each has its name."""
+        symbols, names = {each.name: each for each in self.names()}, []
+        sheets = () if self.fault() else self.sheets.sheets
+        characters = [each for each in sheets if _is_character(each)]
+        for sheet in sheets:
+            prefix = f"{sheet.name}." * (len(characters) > 1 and sheet in characters)
+            names += [prefix + name for name in sheet.entries()]
+        listed = [symbols[name] for name in dict.fromkeys(names) if name in symbols][:_MOST_LISTED]
         return Sheets(
             type="sheets",
             sheets=[SheetText(name=name, text=text) for name, text in self.texts.items()],
-            rolls=[
-                described(symbols[name], is_number=_is_number(entry))
-                for name, entry in entries.items()
-                if name in symbols
-            ][:_MOST_LISTED],
+            rolls=[described(each, is_number=self._is_number(each.name)) for each in listed],
         )
+
+    def _is_number(self, name: str) -> bool:
+        try:
+            return has_total(evaluate(parse_text(name, self.sheets, _NO_DICE), Random(0)))
+        except DiceError:
+            return False
 
     def _take(self, texts: dict[str, str], sheets: tuple[TextSheet, ...]) -> None:
         self.texts, self._own = texts, sheets
@@ -94,6 +104,7 @@ def _sheet(name: str, text: str) -> TextSheet:
     return TextSheet(source_of(text, printable(name)))
 
 
-def _is_number(entry: Entry) -> bool:
-    body = entry.definition.body
-    return isinstance(body.operand if isinstance(body, Negate) else body, Number)
+def _is_character(sheet: Sheet) -> bool:
+    """A rule file, but not the player's own definitions. Tables go by their bare names."""
+    file = sheet.source.file if isinstance(sheet, TextSheet) else getattr(sheet, "path", "")
+    return file.lower().endswith(".dice") and PurePath(file).name != OWN_SHEET

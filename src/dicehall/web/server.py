@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,12 +19,11 @@ from dicehall.dice.seeds import Seed
 from dicehall.sitting import thrower
 from dicehall.sitting.memory import Memory
 from dicehall.sitting.rulebook import Rulebook
-from dicehall.sitting.sitting import LocalSeat, Sitting
+from dicehall.sitting.sitting import Sitting
 from dicehall.storage.campaigns import campaign_folder
 from dicehall.storage.errors import SaveError, SaveInUseError
 from dicehall.storage.roll_log import RollLog
 from dicehall.web import scenery
-from dicehall.web.commands import add_commands
 from dicehall.web.connection import Connection
 from dicehall.web.links import Link, TableError
 from dicehall.web.protocol import MOST_SEATS, MOST_WATCHERS, SOCKET_PATH, USUAL_PORT, Refusal
@@ -70,6 +70,9 @@ class Server:
             self.table, stop = started.result()
             opened.callback(thread.join, 10)
             opened.callback(stop)
+            self.port = self._site.port
+            self.advice = self._advice()
+            """On who can reach the link."""
             self.close = opened.pop_all().close
 
     @property
@@ -80,17 +83,21 @@ class Server:
     def host_link(self) -> Link:
         return Link(self.table.address, self.table.roster.host_secret)
 
-    def addresses(self) -> list[str]:
-        return self._site.addresses()
-
-    def seat_arena(self) -> LocalSeat:
-        """A seat for the host's own arena, in this process."""
-        table, host = self.table, self.table.roster.host
-        seat = table.sitting.join(self.rulebook, host.name)
-        add_commands(seat, table, host)
-        table.has_arena = True
-        table.soon(table.call_the_roll)
-        return seat
+    def _advice(self) -> list[str]:
+        site, hosting = self._site, self._hosting
+        others = site.addresses()[1:-1]
+        if hosting.public_url:
+            lines = [f"Point your tunnel or proxy at 127.0.0.1:{site.port}."]
+        elif not hosting.lan:
+            lines = [
+                "Only this computer can reach it. Add --lan to let in your local network, "
+                "or --public-url with the address of a tunnel."
+            ]
+        elif len(site.addresses()) == 1:
+            lines = ["This computer is on no network, so only it can reach the table."]
+        else:
+            lines = ["Anyone on your local network who has the link can join."]
+        return lines + [f"It is also at {', '.join(others[:3])}"] * bool(others)
 
     async def _serve(
         self,
@@ -102,7 +109,7 @@ class Server:
         try:
             table = Table(sitting, roster, lambda: self.rulebook.sheets)
             table.is_seeded, table.felt = self._hosting.seed is not None, self._hosting.style.felt
-            site.add(SOCKET_PATH, lambda request: self._connect(table, request))
+            site.add(SOCKET_PATH, partial(self._connect, table))
             site.add_assets("scenery/", scenery.asset)
             site.add_folder("", _PAGE)
             await site.start(self._hosting.port)

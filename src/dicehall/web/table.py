@@ -17,7 +17,7 @@ from dicehall.sitting.sitting import LocalSeat, Sitting
 from dicehall.web import protocol
 from dicehall.web.connection import Connection, RateLimit
 from dicehall.web.entries import Post, controls, sees, tracker
-from dicehall.web.feed import Feed, hold, release
+from dicehall.web.feed import Feed
 from dicehall.web.links import Link, qr_rows
 from dicehall.web.odds_pool import OddsPool
 from dicehall.web.protocol import MOST_SEATS, Notice, Player, Players, Refusal, Thrown, encode
@@ -69,8 +69,9 @@ class Table:
         self.has_arena = False
         self.roll_call = self._roll_call()
         self.on_open_roll: Callable[[Rolled], None] = lambda _: None
-        self.on_notice: Callable[[str], None] = lambda _: None
-        """For the host's own arena, which has no connection."""
+        self.on_reveal: Callable[[Rolled], None] = lambda _: None
+        self.on_trouble: Callable[[str], None] = lambda _: None
+        """These two are for the host's own screen, which has no connection."""
         self.state = sitting.table
         self._loop = asyncio.get_running_loop()
         # A thread for each seat, so that one heavy roll waits for no other.
@@ -176,7 +177,7 @@ class Table:
         """On the thread of whoever made it, in the log's order, which the loop's queue keeps."""
         if isinstance(outcome, Rolled):
             post = self.feed.post_of(outcome)
-            hold(outcome)
+            outcome.hold()
             self.soon(self._post, post, outcome)
         elif isinstance(outcome, Changed):
             self.soon(self._change, outcome)
@@ -195,7 +196,7 @@ class Table:
             self.start(self._send_throw(rolled.number, self.feed.throw(rolled), viewers))
         else:
             viewers = set()
-            release(rolled)
+            rolled.release()
         for client in self.clients:
             form = {"throw": client in viewers, "record": "records" in client.wants}
             client.connection.send(post.encoded(client.member, **form))
@@ -205,8 +206,9 @@ class Table:
     async def _post_again(self, number: int) -> None:
         post = (await self.feed.post(number)).revealed(await self.run(self.feed.logged, number))
         rolled = post.rolled or await self.run(self.feed.rolled, post.logged)
+        rolled.hidden = False
         self._post(post, rolled, thrown=False)
-        self.on_notice(f"{post.logged.player}'s roll {number} is revealed: {post.logged.result}")
+        self.on_reveal(rolled)
 
     async def _send_throw(
         self, number: int, coming: "asyncio.Task[dict[str, Any]]", viewers: Collection[Client]
@@ -222,6 +224,8 @@ class Table:
         self.state = changed.table
         for is_host, seen in ((True, changed), (False, changed.for_players())):
             clients = [client for client in self.clients if client.is_host == is_host]
+            if (after := self.tracker_for(is_host)) != before[is_host]:
+                self.tell(clients, after)
             if seen.notes:
                 colour, lines = self.roster.colour_of(seen.player), list(seen.notes)
                 self.tell(
@@ -234,8 +238,6 @@ class Table:
                         lines=lines,
                     ),
                 )
-            if (after := self.tracker_for(is_host)) != before[is_host]:
-                self.tell(clients, after)
 
     def _roll_call(self) -> Players:
         present = {client.member.id for client in self.clients if client.member}

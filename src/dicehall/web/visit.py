@@ -16,7 +16,7 @@ from dicehall.version import __version__
 from dicehall.web import protocol, seat_requests
 from dicehall.web.connection import Connection, RateLimit, error_message
 from dicehall.web.entries import record_for, sees
-from dicehall.web.feed import RECENT
+from dicehall.web.feed import MOST_RECENT
 from dicehall.web.protocol import Done, Hello, Message, Refusal, Request
 from dicehall.web.roster import COLOURS, Member
 from dicehall.web.table import Client, Place, Table
@@ -85,12 +85,12 @@ class _Stay:
         send, with_record = client.connection.send_ahead, "records" in client.wants
         for message in state:
             await send(message)
-        for number in sorted(set(hello.veiled))[-4 * RECENT :]:
+        for number in sorted(set(hello.veiled))[-MOST_RECENT:]:
             with suppress(Refusal):
                 post = await table.feed.post(number)
                 if number <= min(hello.after or 0, latest) and sees(client.member, post.logged):
                     await send(post.encoded(client.member, throw=False, record=with_record))
-        async for post in table.feed.missed(hello.after, latest):
+        async for post in table.feed.missed(hello.after, hello.recent, latest):
             await send(post.encoded(client.member, throw=False, record=with_record))
         await send(protocol.Ready(type="ready"))
         client.connection.release()
@@ -249,6 +249,6 @@ class _Stay:
 
 def _log_refusal(table: Table, error: Exception) -> Refusal:
     """Only the host is told the whole of it, which names a folder of theirs."""
-    table.on_notice(str(error))
+    table.on_trouble(str(error))
     cause = "its disk is full" if "disk is full" in str(error) else "it cannot write its files"
     return Refusal("log", f"the host did not do that, since {cause}")

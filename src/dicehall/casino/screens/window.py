@@ -257,8 +257,8 @@ class CasinoApp(HallApp[None]):
 
     def open_arena(self, roll: "Roll | None" = None) -> None:
         """Throw a decided roll, or with none let the player type their own."""
-        from dicehall.tui.arena.roller import RollerScreen
         from dicehall.tui.arena.screen import ArenaScreen
+        from dicehall.tui.arena.shared import screen_for
         from dicehall.tui.arena.state import ArenaState
 
         casino, speaker, graphics = self.casino, self._speaker, self._graphics
@@ -267,7 +267,7 @@ class CasinoApp(HallApp[None]):
         if roll is None:
             if self._arena is None:
                 self._arena = (self._new_arena or ArenaState)(casino.side_stream().getrandbits(64))
-            arena: ArenaScreen = RollerScreen(
+            arena: ArenaScreen = screen_for(self._arena)(
                 self._arena, speaker=speaker, style=style, graphics=graphics
             )
         else:

@@ -4,6 +4,7 @@ from dicehall.arena.styles import CLASSIC, Style
 from dicehall.sound.speaker import Speaker
 from dicehall.tui.app import HallApp
 from dicehall.tui.arena.roller import RollerScreen
+from dicehall.tui.arena.shared import screen_for
 from dicehall.tui.arena.state import ArenaState
 from dicehall.tui.canvas.probe import Graphics
 
@@ -22,7 +23,7 @@ class ArenaApp(HallApp[bool]):
 
     def on_mount(self) -> None:
         self.push_screen(
-            RollerScreen(
+            screen_for(self._state)(
                 self._state,
                 speaker=self.speaker,
                 style=self._style,

@@ -92,11 +92,13 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._reading: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
-        panes = self._help, self._notice, self._history, self._odds, self._catalogue
-        yield Container(self.view, self.tracker, *panes, id="stage")
+        yield Container(self.view, self.tracker, *self.panes(), id="stage")
         yield Horizontal(self._sign, self._prompt, self._forecast, id="line")
         yield self.readout
         yield self.key_bar
+
+    def panes(self) -> Sequence[Pane]:
+        return self._help, self._notice, self._history, self._odds, self._catalogue
 
     def on_mount(self) -> None:
         self._show_dialect()
@@ -348,6 +350,8 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             self._say("Roll log", self.state.memory.take_trouble())
 
     def _poll(self) -> None:
+        if self.state.notices:
+            self._say(*self.state.notices.popleft())
         if self._seat.poll() and self._pane is self._history:
             self._history.fill()
         if self.follows_table and self.settled and self._seat.table != self.tracker.table:

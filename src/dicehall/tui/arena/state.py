@@ -1,6 +1,7 @@
 """What the arena keeps while the program runs, a visit to the casino included."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any
 
@@ -9,10 +10,12 @@ from dicehall.dice.core.limits import USUAL
 from dicehall.dice.seeds import Seed
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 from dicehall.sitting.memory import Memory
+from dicehall.sitting.outcomes import Outcome
 from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.sitting.seat import Seat
 from dicehall.sitting.sitting import Sitting
 from dicehall.tui.line import TypedLine
+from dicehall.web.company import Company
 
 _MOST_TALLIED = 200
 
@@ -33,11 +36,19 @@ class ArenaState:
         dialect: str = OWN_DIALECT,
         logged: bool = True,
         campaign: str = "",
-        seat: Seat | None = None,
+        company: Company | None = None,
+        listener: Callable[[Outcome], None] | None = None,
+        notices: deque[tuple[str, str]] | None = None,
     ) -> None:
-        """Without a `seat` at a shared table, the player sits alone."""
+        """Without `company` the player sits alone, and `listener` hears of each roll."""
         self.memory = Memory(campaign, logged=logged)
-        self.seat: Seat = seat or Sitting(seed, self.memory).join(Rulebook(scope, dialect))
+        self.company = company
+        if company is None:
+            sitting = Sitting(seed, self.memory)
+            sitting.listeners += filter(None, [listener])
+        self.seat: Seat = company.seat if company else sitting.join(Rulebook(scope, dialect))
+        self.notices = deque() if notices is None else notices
+        """Titles and texts that other threads want shown."""
         settings = self.memory.settings()
         self.mode = next((m for m in Mode if m.value == settings.get("mode")), Mode.SHAKE)
         self.left_muted = settings.get("sound") == "off"
