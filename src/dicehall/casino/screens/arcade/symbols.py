@@ -35,23 +35,16 @@ class _Bar(Sprite):
     ) -> Bitmap:
         width, height = self.width(grid, height), max(height, 1)
         plate, ink = (mix(paper, each, 1 - fade) for each in (BLACK, YELLOW))
-        scale = min((width - 2) // big_width("BAR"), height // 7)
-        rows: list[list[Colour | None]] = [[None] * width for _ in range(height)]
-        if scale < 1:
-            gap = max(height // 8, 1)
-            thick = max((height - 2 * gap) // 3, 1)
-            top = max((height - 3 * thick - 2 * gap) // 2, 0)
-            for y in range(top, min(top + 3 * thick + 2 * gap, height)):
-                if (y - top) % (thick + gap) < thick:
-                    rows[y] = [plate] * width
-        else:
-            top, left = (height - 5 * scale) // 2, (width - big_width("BAR", scale)) // 2
-            margin = min(2 * scale, top)
-            for y in range(top - margin, top + 5 * scale + margin):
-                rows[y] = [plate] * width
-            for y, letters in enumerate(big_bitmap("BAR", ink, scale), top):
-                rows[y][left : left + len(letters)] = [each or plate for each in letters]
-        return tuple(map(tuple, rows))
+        gap = max(height // 16, 1)
+        thick = max((height - 2 * gap) // 3, 1)
+        bar: list[list[Colour | None]] = [[plate] * width for _ in range(thick)]
+        if thick >= 7 and (left := (width - big_width("BAR")) // 2) > 0:
+            for y, letters in enumerate(big_bitmap("BAR", ink), (thick - 5) // 2):
+                bar[y][left : left + len(letters)] = [each or plate for each in letters]
+        clear: list[Colour | None] = [None] * width
+        rows = [*bar, *[clear] * gap, *bar, *[clear] * gap, *bar]
+        padded = [*[clear] * ((height - len(rows)) // 2), *rows, *[clear] * height]
+        return tuple(map(tuple, padded[:height]))
 
 
 SEVEN = Sprite(

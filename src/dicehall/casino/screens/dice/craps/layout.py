@@ -73,7 +73,10 @@ def draw_layout(
         stakes = [bet.stake for bet in bets]
         if site.number and site.kind not in HARDWAYS.values():
             off = any(is_off(bet, layout.point) for bet in bets)
-            _draw_strip(box, game, site, stakes, nets.get(site), off)
+            # A large amount under a small number would be taken for the number.
+            large = numeral_rows(plan.numbers[site.number].height) > 0
+            if not (large and stakes and _draw_large(box, sum(stakes), nets.get(site), off=off)):
+                _draw_strip(box, game, site, stakes, nets.get(site), off)
         else:
             title = grid.part(area.x, area.y - 1, area.width, 1)
             if cursor is not None and not stakes and site not in nets:
@@ -113,8 +116,6 @@ def _draw_strip(
     word = "place" if placed else "come" if site.kind == "come-odds" else "don't"
     y = box.height - 1
     if stakes and placed and box.height > 1:
-        if _draw_large(box, sum(stakes), net, off=off):
-            return
         draw_chips(box, sum(stakes))
     if net is not None and not (stakes and net <= 0):
         _draw_net(box, y, net)

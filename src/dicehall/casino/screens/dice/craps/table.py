@@ -130,6 +130,7 @@ class CrapsTable(Table[CrapsRound]):
     def change_stake(self) -> None:
         def chosen(stake: int) -> None:
             self._opening = tuple(bet._replace(stake=stake) for bet in self._opening)
+            self._line = tuple(bet._replace(stake=stake) for bet in self._line)
 
         self.pick_stake("Chip size", chosen, return_text(self.game, self.cursor.kind))
 

@@ -24,6 +24,8 @@ from dicehall.casino.screens.kit.toss import LINING_UP, Tone, Toss
 from dicehall.tui import palette
 
 CLOTH = "#17496b"
+# Rows for two lines of words over two rows of flat dice.
+_LEAST_WITH_WORDS = 14
 _THROW = TUMBLE_SECONDS + LINING_UP
 _PONDER, _WRITE, _CHEER, _COUNT = 0.5, 0.8, 1.8, 1.6
 
@@ -141,12 +143,12 @@ class YahtzeeScene(Scene[YahtzeeRound]):
         if beat.step is Step.COUNT:
             _draw_totals(cloth, played, progress(elapsed, 0, _COUNT))
             return
-        dice = cloth.part(0, 2, cloth.width, cloth.height - 3)
-        if hand and hand.covered:
-            # In a small window the words give up their rows too.
-            clear = grid.height - 1 - hand.covered
-            dice = dice if cloth.height <= clear else cloth.part(0, 0, cloth.width, clear)
+        covered = hand.covered if hand else 0
+        clear = min(cloth.height - 1, grid.height - 1 - covered)
+        if covered and clear < _LEAST_WITH_WORDS:
+            dice = cloth.part(0, 0, cloth.width, clear)
         else:
+            dice = cloth.part(0, 2, cloth.width, clear - 2)
             _draw_words(cloth, played, beat, done)
         self._draw_dice(dice.inset(cloth.width // 45, 0), beat, thrown, hand)
         if beat.step is Step.CHEER:

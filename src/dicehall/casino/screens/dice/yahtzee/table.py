@@ -17,6 +17,7 @@ from dicehall.casino.screens.kit.coach.panel import PANEL_ROWS, CoachPanel
 from dicehall.casino.screens.kit.grid import Grid
 from dicehall.casino.screens.kit.idle import IdleTable, Punt
 from dicehall.casino.screens.kit.page import Host, Key
+from dicehall.casino.screens.kit.scoreboard import scoreboard_rows
 
 
 class YahtzeeTable(SeatedTable[YahtzeeRound]):
@@ -97,8 +98,10 @@ class YahtzeeTable(SeatedTable[YahtzeeRound]):
             super().draw_picture(grid)
             return
         toggle = self._toggle if played.throws and played.rolls_left else None
-        # The coach's panel lies over the scoreboard's row as well as the picture.
-        covered = (PANEL_ROWS - 1) * isinstance(self.casino.pages[-1], CoachPanel)
+        # The coach's panel lies over the scoreboard before it reaches the picture.
+        covered = (PANEL_ROWS - scoreboard_rows(grid)) * isinstance(
+            self.casino.pages[-1], CoachPanel
+        )
         hand = Hand(self.held, self.cursor, toggle, self.act, covered)
         self.scene.draw(grid, played, self.time, hand)
 
