@@ -20,7 +20,7 @@ FILES = {
 @pytest.fixture
 def folder(tmp_path):
     for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
     (tmp_path / "portrait.png").write_bytes(b"\x89PNG")
     return tmp_path
 

@@ -127,6 +127,12 @@ def test_results_that_are_numbers_and_dice_stay_results(load):
     assert chances("t", rules) == dict.fromkeys(("3", "10", "20", "30"), 0.25)
 
 
+def test_a_row_may_be_blank(load):
+    assert chances("t", load(".csv", "1,a\n2,\n3,b")) == dict.fromkeys(
+        ("a", "", "b"), Fraction(1, 3)
+    )
+
+
 def test_headings_are_names(load):
     rules = load(
         ".md",
@@ -189,9 +195,11 @@ def test_dice_and_names_in_a_cell_roll_and_the_rest_is_text(load, cell, words):
 
 def test_a_cell_takes_names_from_its_own_file_first(tmp_path):
     for name in "ab":
-        (tmp_path / f"{name}.md").write_text(f"# {name}\n- {{finds}} {{hp}}\n# Finds\n- {name}")
-    (tmp_path / "README.md").write_text("Only prose.\n\nAnd more.")
-    (tmp_path / "mira.txt").write_text("# A rule file by another name\ndef hp = 9")
+        (tmp_path / f"{name}.md").write_text(
+            f"# {name}\n- {{finds}} {{hp}}\n# Finds\n- {name}", "utf-8"
+        )
+    (tmp_path / "README.md").write_text("Only prose.\n\nAnd more.", "utf-8")
+    (tmp_path / "mira.txt").write_text("# A rule file by another name\ndef hp = 9", "utf-8")
     assert roll("a; b", rules=Rules.load(tmp_path)).result == ("a 9", "b 9")
 
 

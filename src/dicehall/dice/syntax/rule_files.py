@@ -24,7 +24,7 @@ MOST_BYTES = 1 << 20
 # About a third of a second's reading. Past it, a definition may wait until it is used.
 _MOST_CHECKED = 50_000
 _DEF_LINE = r"(?im)^def +\w+ *[=(]"
-_DEFINED = re.compile(r"\bdef(?:\s|#.*)*+@?([^\s#=(]+)")
+_DEFINED = re.compile(r"\bdef(?:\s++|#.{0,200}+\n){0,9}+@?([^\s#=(]+)")
 _DASHES = re.compile(r"(?m)^[ \t]*[-–—−][-–—− \t]*[-–—−][ \t]*$")
 _LETTERS_AND_DIGITS = bytes(n for n in range(256) if n > 127 or chr(n).isalnum() or chr(n) in "_ ")
 _HIDING = re.compile(rf"(?im)^[ \t]*def\s+@?({'|'.join(SYNTAX_FUNCTIONS)})\s*\(\s*[^\s)]")
@@ -38,7 +38,8 @@ class Entry(NamedTuple):
     help: str
     text: str
     origin: str
-    hints: tuple[str, ...] = ()
+    # Each with its place in the source.
+    notes: tuple[tuple[int, str], ...] = ()
 
     @property
     def name(self) -> str:
@@ -47,6 +48,12 @@ class Entry(NamedTuple):
     @property
     def signature(self) -> str:
         return self.definition.signature(notation)
+
+    def hints(self) -> Iterator[str]:
+        for position, note in self.notes:
+            assert self.source is not None
+            line = self.source.error(note, position).line
+            yield f"{self.origin}{', ' * bool(self.origin)}line {line}: {note}"
 
 
 class LazyEntries(Mapping[str, Entry]):
@@ -245,19 +252,13 @@ def _read_chunk(chunk: str, source: Source, offset: int, hiding: frozenset[str])
         reader.refuse_doubtful_sums(definition.at)
         scanner.take(";")
         text = _without_last_comments(chunk[start : scanner.position])
-        notes = [(definition.at, hint) for hint in reader.hints]
+        notes = [(offset + definition.at, hint) for hint in reader.hints]
         if dashes := _DASHES.search(chunk, start, scanner.position):
             joins = "a line of dashes joins the lines around it into a sum; start it with a #"
-            notes.append((dashes.start(), joins))
-        hints = tuple(_placed_hint(source, offset + at, hint) for at, hint in notes)
+            notes.append((offset + dashes.start(), joins))
         reader.hints, start = [], scanner.position
         _move(definition, offset)
-        yield Entry(definition, source, _help(text), text, source.file, hints)
-
-
-def _placed_hint(source: Source, position: int, hint: str) -> str:
-    line = source.text.count("\n", 0, position) + 1
-    return f"{source.file}{', ' * bool(source.file)}line {line}: {hint}"
+        yield Entry(definition, source, _help(text), text, source.file, tuple(notes))
 
 
 def _without_last_comments(text: str) -> str:

@@ -181,7 +181,7 @@ class Scope(Value):
         return next(filter(None, (v.entries().get(f"{sheet.name}.{name}") for v in values)), None)
 
     def hints(self, name: str) -> dict[str, str]:
-        hints = {hint: hint for hint in entry.hints} if (entry := self.entry(name)) else {}
+        hints = {hint: hint for hint in entry.hints()} if (entry := self.entry(name)) else {}
         return hints | {"": clash} if (clash := self._clash(name)) else hints
 
     def _clash(self, name: str) -> str:

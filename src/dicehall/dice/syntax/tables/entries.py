@@ -25,6 +25,7 @@ from dicehall.dice.syntax.tables.grids import Grid, Row
 from dicehall.dice.syntax.tables.keys import Picker, Span
 from dicehall.dice.syntax.words import as_name
 
+_MOST_CELLS = 100_000
 # A spreadsheet counts days, and has reached these numbers in this century.
 _DAY_NUMBERS = range(36_526, 73_051)
 
@@ -86,9 +87,14 @@ def _table(name: str, grid: Grid, starts: list[int]) -> tuple[Table, str]:
         raise
     except DiceError as error:
         raise LineError(f"no die fits this table: {error.message}", grid.rows[0].line) from None
+    for row in grid.rows:
+        if max(map(len, row.cells)) > USUAL.words:
+            raise LineError(USUAL.refusal("words").message, row.line)
     if not any(cell for row in grid.rows for cell in row.cells[grid.is_keyed :]):
         raise LineError("these rows have numbers, and nothing beside them", grid.rows[0].line)
     columns = _columns(grid)
+    if len(columns) * len(arms) > _MOST_CELLS:
+        raise LineError(f"too many cells: the limit is {_MOST_CELLS:,}", grid.rows[0].line)
     operands: list[Node] = [Identifier((), ROW_NUMBER)]
     for test, (_, row) in zip(_tests(arms), arms, strict=True):
         operands += (test, _result(row.cells[grid.is_keyed :], columns, starts[row.line]))
@@ -217,8 +223,7 @@ def _row_die(arms: list[_Arm], picker: Picker) -> Dice:
 def _columns(grid: Grid) -> list[str]:
     """Without a header, there are as many as every row has."""
     header = grid.header[grid.is_keyed :]
-    width = len(header) or min(len(row.cells) - grid.is_keyed for row in grid.rows)
-    headings = [*header, *[""] * width][: max(1, width)]
+    headings = header or [""] * max(1, min(len(row.cells) - grid.is_keyed for row in grid.rows))
     return _distinct([as_name(text) or f"column_{n}" for n, text in enumerate(headings, 1)])
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from dicehall.dice.core.limits import USUAL
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.tables.grids import Grid, Row, grids_of, listed
 
@@ -199,7 +200,7 @@ def _items(parser: MarkdownIt, block: list[Token]) -> list[Row]:
 
 def _unmarked(parser: MarkdownIt, source: str) -> str:
     """The text as it would be shown, without emphasis or the addresses of links."""
-    if not _MARKUP.search(source):
+    if len(source) > USUAL.words or not _MARKUP.search(source):
         return _tidy(source)
     # In `2d6*10 and 3d6*10` the stars multiply.
     source = re.sub(r"(?<=[\d)])\*(?=\d)", r"\\*", source.replace("\\|", "|"))

@@ -138,8 +138,11 @@ def _stacked(grid: Grid) -> Grid:
     width = header.index(header[0], 2) if header and header[0] and header[0] in header[2:] else 0
     if not width or header != header[:width] * (len(header) // width):
         return grid
-    starts = range(0, len(header), width)
-    parts = [Row(row.line, row.cells[at : at + width]) for at in starts for row in grid.rows]
+    parts = [
+        Row(line, cells[start : start + width])
+        for line, cells in grid.rows
+        for start in range(0, len(cells), width)
+    ]
     return grid._replace(header=header[:width], rows=[row for row in parts if row.filled])
 
 
