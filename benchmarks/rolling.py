@@ -6,6 +6,7 @@ import sys
 from itertools import count
 from math import prod
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 from timeit import Timer
 
@@ -42,6 +43,15 @@ def streaming():
     for rolls in ("1000", "1000000"):
         seconds, megabytes = run(COMMAND, "-n", rolls, "3d6")
         print(f"dicehall -n {rolls} 3d6: {seconds:.2f} s, {megabytes:.1f} MB")
+
+
+def rule_file():
+    with TemporaryDirectory() as folder:
+        for size in (1, 48_000):
+            path = Path(folder, f"{size}.dice")
+            path.write_text("".join(f"def a{n} = d20 + {n % 9}\n" for n in range(size)), "utf-8")
+            seconds = min(run(COMMAND, "-p", "a0", "--sheet", str(path))[0] for _ in range(5))
+            print(f"one roll from a file of {path.stat().st_size:,} bytes: {seconds:.2f} s")
 
 
 def rolling():
@@ -110,5 +120,6 @@ def building():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("start_up", "streaming", "rolling", "bots", "building"):
+    parts = ("start_up", "streaming", "rule_file", "rolling", "bots", "building")
+    for part in sys.argv[1:] or parts:
         globals()[part]()
