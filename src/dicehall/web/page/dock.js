@@ -107,7 +107,10 @@ export class Dock {
       const needsMore = name.parameters.some((each) => !name.usage.includes(`${each}=`));
       const call = name.parameters.length ? `${name.name}()` : name.name;
       const chip = button("chip", [name.name.replaceAll("_", " "), needsMore && "…"], () => {
-        this.prompt.write(call, needsMore ? call.length - 1 : undefined);
+        // The foe is most often the one from the last turn.
+        const earlier = needsMore && this.prompt.recall(`${name.name}(`);
+        if (earlier) this.prompt.write(earlier);
+        else this.prompt.write(call, needsMore ? call.length - 1 : undefined);
         if (!needsMore) this.#roll();
       });
       chip.title = `${name.usage}\n${name.help}`;

@@ -103,6 +103,10 @@ export class People {
     const { name, host, present } = player;
     const remove = () =>
       confirm(`Remove ${name} from the table?`) && this.#ask("remove", { player: name });
+    const release = () =>
+      confirm(`Let the next to join as ${name} take this seat, on any device?`) &&
+      this.#ask("enter", { line: `/release ${name}` });
+    const controlled = withControls && this.#isHost && !host;
     return element(
       "li",
       present ? "" : "away",
@@ -110,10 +114,8 @@ export class People {
       element("span", "grow", name),
       host && element("span", "tag", "host"),
       !present && element("span", "tag", "away"),
-      withControls &&
-        this.#isHost &&
-        !host &&
-        button("small", ["Remove"], remove, `Remove ${name}`),
+      controlled && !present && button("small", ["Release"], release, `Release ${name}'s seat`),
+      controlled && button("small", ["Remove"], remove, `Remove ${name}`),
     );
   }
 

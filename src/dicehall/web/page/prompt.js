@@ -64,6 +64,11 @@ export class Prompt {
     this.changed();
   }
 
+  /** @param {string} start */
+  recall(start) {
+    return this.#history.findLast((line) => line.startsWith(start));
+  }
+
   changed() {
     this.spent = false;
     this.#recalled = this.#history.length;
@@ -216,7 +221,7 @@ export class Prompt {
     if (event.isComposing) return;
     if (count && accepts) this.#accept(this.#completions[Math.max(this.#chosen, 0)]);
     else if (count && step) this.#choose((Math.max(this.#chosen, -step) + step + count) % count);
-    else if (step) this.#recall(step);
+    else if (step) this.#browse(step);
     else if (event.key === "Escape" && count) this.#offer([]);
     else if (event.key === "Escape") this.write("");
     else return;
@@ -224,7 +229,7 @@ export class Prompt {
   }
 
   /** @param {number} step */
-  #recall(step) {
+  #browse(step) {
     const place = this.#recalled + step;
     if (place < 0 || place > this.#history.length) return;
     this.write(this.#history[place] ?? "");
