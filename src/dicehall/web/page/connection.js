@@ -1,6 +1,6 @@
 // The socket to the host. It comes back by itself, and sends again whatever went unanswered.
 
-import { PROTOCOL } from "./protocol.js";
+import { MOST_BYTES, PROTOCOL } from "./protocol.js";
 
 /** @import { Messages } from "./protocol.js" */
 
@@ -83,6 +83,9 @@ export class Connection {
     return new Promise((resolve, reject) => {
       if (!this.ready) throw new Refusal("Not connected to the table just now.");
       const text = JSON.stringify({ type, id, ...fields });
+      // The host would close the socket, and each new one as this was sent again.
+      if (new Blob([text]).size > MOST_BYTES)
+        throw new Refusal("That has far too many characters.");
       this.#unanswered.set(id, { text, lasting: !FLEETING.includes(type), resolve, reject });
       this.#socket?.send(text);
       if (!FLEETING.includes(type)) this.#expectAnswer(SILENCE);

@@ -49,10 +49,10 @@ export class Dock {
       this.#refresh();
     });
     onSubmit("roller", () => this.#roll());
-    connection.on("sheets", ({ rolls }) => this.#showRolls(rolls.filter((name) => !name.number)));
+    connection.on("sheets", ({ rolls }) => this.#showSheets(rolls.filter((name) => !name.number)));
     // As in the arena, typing needs no click first.
-    addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey, target }) => {
-      const elsewhere = target instanceof Element && target.closest("input, textarea, dialog");
+    addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+      const elsewhere = document.querySelector("dialog[open], #line:focus, select:focus");
       if (/^\S$/u.test(key) && !(ctrlKey || metaKey || altKey || elsewhere)) {
         const input = byId("line", HTMLInputElement);
         input.focus();
@@ -101,12 +101,28 @@ export class Dock {
     }
   }
 
+  /**
+   * A game master has many sheets, and sees the rolls of one at a time.
+   * @param {Name[]} rolls
+   */
+  #showSheets(rolls) {
+    const whose = byId("whose", HTMLSelectElement);
+    const sheets = [...new Set(rolls.map(sheetOf))];
+    const chosen = whose.value;
+    fill(whose, ...sheets.map((name) => new Option(name || "yours", name, false, name === chosen)));
+    whose.hidden = sheets.length < 2;
+    whose.onchange = () => this.#showRolls(rolls.filter((name) => sheetOf(name) === whose.value));
+    whose.dispatchEvent(new Event("change"));
+    byId("sheet-row").hidden = !rolls.length;
+  }
+
   /** @param {Name[]} rolls */
   #showRolls(rolls) {
     const buttons = rolls.slice(0, MOST_SHEET_BUTTONS).map((name) => {
       const needsMore = name.parameters.some((each) => !name.usage.includes(`${each}=`));
       const call = name.parameters.length ? `${name.name}()` : name.name;
-      const chip = button("chip", [name.name.replaceAll("_", " "), needsMore && "…"], () => {
+      const label = name.name.replace(/^.*\./, "").replaceAll("_", " ");
+      const chip = button("chip", [label, needsMore && "…"], () => {
         // The foe is most often the one from the last turn.
         const earlier = needsMore && this.prompt.recall(`${name.name}(`);
         if (earlier) this.prompt.write(earlier);
@@ -117,7 +133,6 @@ export class Dock {
       return chip;
     });
     fill(byId("rolls"), ...buttons);
-    byId("rolls").hidden = !buttons.length;
   }
 
   #refresh() {
@@ -133,4 +148,9 @@ export class Dock {
     byId("roll").textContent = NO_ROLL.test(line) ? "Send" : line.trim() ? "Roll" : "Roll d20";
     byId("dock").classList.toggle("hiding", this.#hiding);
   }
+}
+
+/** @param {Name} name */
+function sheetOf({ name }) {
+  return name.slice(0, Math.max(name.indexOf("."), 0));
 }

@@ -8,7 +8,9 @@ const MOST_ROWS = 200;
 const MOST_OPEN_PARTS = 12;
 const LONGEST_FIGURE = 7;
 const LONGEST_SHOUT = 32;
-const LONGEST_WORKING = 240;
+const LONGEST_WORKING = 160;
+/** Milliseconds for which a reader who has scrolled back is left in peace. */
+const READING = 10_000;
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
 
@@ -27,10 +29,17 @@ export class Feed {
   /** @type {Map<number, Entry>} */
   #inFlight = new Map();
   #actions;
+  #scrolledAt = -Infinity;
 
   /** @param {Actions} actions */
   constructor(actions) {
     this.#actions = actions;
+    for (const gesture of ["wheel", "touchmove", "pointerdown", "keydown"]) {
+      const note = () => {
+        this.#scrolledAt = performance.now();
+      };
+      byId("log").addEventListener(gesture, note, { passive: true });
+    }
   }
 
   /** The numbers of the rolls that are hidden from this page. */
@@ -90,6 +99,7 @@ export class Feed {
   #add(row, isNews) {
     row.classList.toggle("fresh", isNews);
     this.#list.prepend(row);
+    if (isNews && performance.now() > this.#scrolledAt + READING) byId("log").scrollTop = 0;
     if (this.#list.childElementCount <= MOST_ROWS) return;
     this.#list.lastElementChild?.remove();
     for (const [number, each] of this.#shown) if (!each.row.isConnected) this.#shown.delete(number);
@@ -136,13 +146,13 @@ function heading({ player, colour, typed, time, hidden, veiled }) {
     "heading",
     styled(element("b", "who", player), { player: colour }),
     hidden && !veiled && element("span", "tag", "hidden"),
-    element("span", "typed", typed),
+    element("span", "typed", typed?.replace(/^\s*\/hide\s+/i, "")),
     element("time", "", (today ? clock : calendar).format(date)),
   );
 }
 
 /** @param {Entry} entry */
-function outcome({ result, parts = [], titles = [], notes = [] }) {
+function outcome({ result, parts = [], titles = [], summary, shared, notes = [] }) {
   if (!result) return [element("p", "veiled", icon("hidden"), "made a hidden roll")];
   const rows = parts.map((part, index) =>
     element(
@@ -154,6 +164,8 @@ function outcome({ result, parts = [], titles = [], notes = [] }) {
   );
   const rest = rows.splice(MOST_OPEN_PARTS);
   return [
+    summary && element("p", "result shout", element("strong", "headline", summary)),
+    shared && workingOf(shared),
     rows.length ? element("ol", "parts", ...rows) : resultOf(result),
     rest.length > 0 && folded(`${rest.length} more`, element("ol", "parts", ...rest)),
     ...notes.map((note) => element("p", "note", sentence(note))),
@@ -175,10 +187,15 @@ function resultOf({ headline, fields, success, verdict, totals, working }, title
     title && element("b", "", title),
     said && element("span", "verdict", said),
     totals.length > 0 && element("span", "totals", totals.join(", ")),
-    working.length > LONGEST_WORKING
-      ? folded(`${working.slice(0, LONGEST_WORKING / 3)}…`, element("p", "working", working))
-      : working && element("p", "working", working),
+    working && workingOf(working),
   );
+}
+
+/** @param {string} working */
+function workingOf(working) {
+  const whole = element("p", "working", working);
+  if (working.length <= LONGEST_WORKING) return whole;
+  return folded(`${working.slice(0, LONGEST_WORKING / 2)}…`, whole);
 }
 
 /**

@@ -166,7 +166,7 @@ connection.on("done", ({ number }) => {
 connection.on("notice", (notice) => playlist.add(() => feed.note(notice)));
 connection.on("tracker", (state) => {
   const counters = state.counters.filter(({ hidden }) => !(hidden && isTelevision));
-  playlist.add(() => tracker.show({ ...state, counters }));
+  playlist.add(() => tracker.show({ ...state, counters }, you?.name ?? ""));
 });
 
 dock.onDone = showDone;

@@ -124,6 +124,7 @@ export class People {
     byId("invite").hidden = false;
     byId("link", HTMLInputElement).value = link;
     byId("copy-link").textContent = "Copy";
+    byId("loopback").hidden = new URL(link).hostname !== "127.0.0.1";
     const size = qr.length + 2 * QR_MARGIN;
     const squares = qr.flatMap((row, y) =>
       [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")),

@@ -56,7 +56,7 @@ export function withModifier(line, step) {
  */
 export function withWord(line, word) {
   const [text] = line.match(BEFORE_COMMENT) ?? [line];
-  return `${text} ${word}${line.slice(text.length)}`;
+  return `${text.trimEnd()} ${word}${line.slice(text.trimEnd().length)}`;
 }
 
 /**

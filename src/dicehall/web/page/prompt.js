@@ -118,6 +118,7 @@ export class Prompt {
     announce(fault.message);
     if (!isCurrent) return;
     this.spent = false;
+    this.#showOdds([]);
     this.#input.ariaInvalid = "true";
     if (fault.position !== null && document.activeElement === this.#input) {
       const cursor = this.#around(fault.position)[0].length;

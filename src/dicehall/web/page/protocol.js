@@ -3,6 +3,7 @@
 /** @import { Packed } from "./recording.js" */
 
 export const PROTOCOL = 1;
+export const MOST_BYTES = 1_000_000;
 
 /** @typedef {{name: string, colour: string, host: boolean, last: number | null}} You */
 /** @typedef {{name: string, colour: string, host: boolean, present: boolean}} Player */
@@ -54,6 +55,8 @@ export const PROTOCOL = 1;
  * @property {string} [typed]
  * @property {Result} [result]
  * @property {Result[]} [parts]
+ * @property {string} [summary] Of several rolls, as are the next two.
+ * @property {string} [shared]
  * @property {string[]} [titles]
  * @property {string[]} [notes]
  * @property {boolean} [dice]

@@ -63,7 +63,7 @@ import { bytesOf, combine, imageOf, ramp } from "./scenery.js";
 
 const POSE = 7;
 const POSITION_STEPS = 4096;
-const LEAST_NUMERAL = 11;
+const LEAST_NUMERAL = 9;
 
 export class Recording {
   /**

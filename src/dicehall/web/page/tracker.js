@@ -41,7 +41,8 @@ export class TrackerView {
     onSubmit("counter-form", (submitter) => {
       const sign = submitter?.dataset.sign ?? "=";
       const hide = this.#hidden.checked ? "/hide " : "";
-      this.#send(this.#dialog, `${hide}${this.#name.value} ${sign} ${this.#amount.value}`);
+      const amount = this.#amount.value.trim() || this.#amount.placeholder;
+      this.#send(this.#dialog, `${hide}${this.#name.value} ${sign} ${amount}`);
     });
     onClick("counter-last", () => {
       this.#amount.value = "last";
@@ -50,8 +51,13 @@ export class TrackerView {
     onClick("counter-undo", () => this.#send(this.#dialog, "/undo"));
   }
 
-  /** @param {Tracker} tracker */
-  show({ counters, order, turn, round }) {
+  /**
+   * @param {Tracker} tracker
+   * @param {string} player Whose page this is.
+   */
+  show({ counters, order, turn, round }, player) {
+    const isYours = turn !== null && order[turn].name === player.toLowerCase();
+    document.body.classList.toggle("your-turn", isYours);
     const turns = order.map(({ name, initiative }, index) => {
       const item = element("li", "", element("span", "", name), element("b", "", `${initiative}`));
       if (index === turn) item.ariaCurrent = "step";
