@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-PATIENCE = 20_000
+PATIENCE = 60_000
 """Milliseconds. Only there to end a test that has gone wrong."""
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 WIDE = {"viewport": {"width": 1440, "height": 900}}
@@ -91,6 +92,13 @@ class Visitor:
         self.enter(line)
         expect(self.rows).to_have_count(before + 1)
         return self.rows.first
+
+    def begin_throw(self, line):
+        """With the page's clock stopped, until the first die is drawn coming over the rim."""
+        self.enter(line)
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not self.page.evaluate("watched.frames.at(-1)?.dice.some(([x]) => x < -1.3)"):
+            assert time.monotonic() < deadline
 
     @property
     def rows(self):

@@ -122,8 +122,8 @@ def test_each_limit_is_refused_by_name(table, device, monkeypatch):
     late.join("Late")
     expect(late["#join-fault"]).to_contain_text("50 seats")
     # Chromium itself opens at most 255 sockets.
-    monkeypatch.setattr(protocol, "MOST_WATCHERS", 3)
     mira.page.evaluate(CROWD, [3, False])
+    monkeypatch.setattr(protocol, "MOST_WATCHERS", 3)
     late.page.reload()
     expect(late["#end-reason"]).to_contain_text("3 watchers")
 
@@ -140,7 +140,7 @@ def test_a_wrong_link_and_another_protocol_are_refused_by_name(table, device, mo
 @pytest.mark.parametrize("screen", [PHONE, WIDE], ids=["phone", "wide"])
 def test_axe_finds_nothing(device, screen):
     def check(visitor):
-        visitor.page.evaluate(f"globalThis.axe || (() => {{{AXE.read_text()}\n}})()")
+        visitor.page.evaluate(f"globalThis.axe || (() => {{{AXE.read_text('utf-8')}\n}})()")
         found = visitor.page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")
         assert not [
             (fault["id"], node["target"], node["failureSummary"])

@@ -15,7 +15,7 @@ def test_two_players_and_a_host_see_the_same_throw(table, device):
     mira, bob = (device().open(table.link, name) for name in ("Mira", "Bob"))
     expect(host["#company .grow"]).to_have_text(["Gwen", "Mira", "Bob"])
 
-    for tapped in ["Add a d20", "Add a d6", "Add a d6", "Modifier +1", "Modifier +1", "Advantage"]:
+    for tapped in ["Add a d20", "Add a d6", "Add a d6", "Modifier +1", "Modifier +1", "Adv"]:
         mira.press(tapped)
     expect(mira["#line"]).to_have_value("d20 + 2d6 + 2")
     expect(mira["#odds"]).to_have_text("mean 22.8")  # 13.825 + 7 + 2
@@ -70,12 +70,12 @@ def test_a_sheet_is_loaded_kept_and_rolled_from(table, device):
     mira.press("Save")
     expect(mira["#sheet-fault"]).to_contain_text("sheet.dice")
     expect(mira["#sheet-text"]).to_have_value("def broken = d20 +")
-    sheet = (EXAMPLES / "party/mira.dice").read_text().encode("utf-16")
+    sheet = (EXAMPLES / "party/mira.dice").read_text("utf-8").encode("utf-16")
     mira["#sheet-file"].set_input_files({"name": "mira.dice", "mimeType": "", "buffer": sheet})
     expect(mira["#sheet-dialog"]).to_be_hidden()
 
     mira.page.reload()
-    mira.press("Disadvantage")
+    mira.press("Dis")
     mira.press("athletics")
     expect(mira.rows.locator(".typed")).to_have_text(["athletics dis"])
     mira.press("greatsword…")
@@ -95,7 +95,7 @@ def test_the_keyboard_alone_plays(table, device):
     keys.type("Mira\n")
     expect(mira["#line"]).to_be_visible()
     keys.type("d20 + 5 vs 15")
-    expect(mira["#odds"]).to_have_text("chance 55%")
+    expect(mira["#odds"]).to_have_text("chance 55.00%")
     keys.press("Enter")
     expect(mira.rows).to_have_count(1)
 
@@ -127,7 +127,7 @@ def test_a_fight_is_kept_by_taps(table, device):
     host.press("Roll initiative")
     host["#fighters"].fill("ogre 19, mira 12")
     host["#fighters"].press("Enter")
-    expect(mira["#order [aria-current]"]).to_have_text("ogre19")
+    expect(mira["#order [aria-current]"]).to_have_text("ogre 19")
     host.press("Next")
     expect(mira["body"]).to_have_class(re.compile("your-turn"))
     mira.press("Next")
@@ -142,10 +142,10 @@ def test_a_fight_is_kept_by_taps(table, device):
     mira[".counter"].click()
     mira["#counter-amount"].fill("7")
     mira.press("Take away")
-    expect(host[".counter"]).to_have_text(["ogre.hp59059", "mira.hp23/30"])
+    expect(host[".counter"]).to_have_text(["ogre.hp 59059", "mira.hp 23/30"])
     mira[".counter"].click()
     mira.press("Undo my last change")
-    expect(mira[".counter"]).to_have_text(["mira.hp30"])
+    expect(mira[".counter"]).to_have_text(["mira.hp 30"])
     assert "ogre.hp" not in "".join(mira.received)
 
     host.press("Roll initiative")

@@ -40,9 +40,7 @@ def test_a_reload_in_mid_throw_keeps_the_seat_and_the_roll(table, device):
     mira.page.clock.install(time=0)
     mira.open(table.link, "Mira")
     mira.page.clock.pause_at(3600)
-    mira.enter("4d6")
-    while not any(frame["dice"] for frame in mira.watched("frames")):
-        mira.page.clock.run_for(1)
+    mira.begin_throw("4d6")
     expect(mira["#pending"]).to_contain_text("4d6")
     expect(mira.rows).to_have_count(0)
 

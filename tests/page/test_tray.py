@@ -20,7 +20,7 @@ from dicehall.web.throws import TRAY, unpack
 from tests.page.browsers import WIDE
 from tests.web.hosts import hosted
 
-TILE = 48
+TILE = 192
 NO_WEBGL = """{
   const { getContext } = HTMLCanvasElement.prototype;
   HTMLCanvasElement.prototype.getContext = function (kind, options) {
@@ -37,8 +37,9 @@ def table():
 
 def picture_of(visitor):
     visitor.page.wait_for_function("() => document.getElementById('table').complete")
-    shot = visitor.page.screenshot(clip=visitor["#marks"].bounding_box())
-    return Image.open(io.BytesIO(shot)).convert("RGB")
+    shot = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+    x, y, width, height = visitor["#marks"].bounding_box().values()
+    return shot.resize((1000, 730), Image.Resampling.BICUBIC, (x, y, x + width, y + height))
 
 
 def last_throw(visitor):
@@ -108,10 +109,7 @@ def test_a_d4_lands_with_the_rolled_numeral_at_its_tip(table, device):
     mira.open(table.link, "Mira")
     clock.pause_at(3600)
     for count in range(4):
-        frames = len(mira.watched("frames"))
-        mira.enter("d4[white]")
-        while not any(frame["dice"] for frame in mira.watched("frames")[frames:]):
-            clock.run_for(1)
+        mira.begin_throw("d4[white]")
         thrown = last_throw(mira)
         clock.fast_forward(round(1000 * thrown.duration) - 40)
         picture = picture_of(mira)
@@ -141,7 +139,7 @@ def test_nothing_is_told_before_the_last_wave_lands_and_then_the_page_rests(tabl
     mira = device(motion=True).open(table.link, "Mira")
     mira.enter("hp = 99")
     mira.roll("hp -= if d20 > 0 then 2d6 else 0")
-    expect(mira[".counter"]).not_to_have_text("mira.hp99")
+    expect(mira[".counter"]).not_to_have_text("mira.hp 99")
     thrown, frames = last_throw(mira), mira.watched("frames")
     moving = [frame for frame in frames if frame["dice"]]
     assert len(moving[0]["dice"]) == 1
@@ -194,9 +192,8 @@ def test_knocks_sound_as_the_arenas_do_until_they_are_muted(table, device):
         mira.open(table.link, "Mira")
     loaded.value.finished()
     clock.pause_at(3600)
-    mira.enter("3d6")
-    while not mira.page.evaluate("clips.length"):
-        clock.run_for(1)
+    mira.begin_throw("3d6")
+    clock.run_for(1)
     heard = np.array(mira.page.evaluate("Array.from(clips[0].getChannelData(0))"))
     arena = throw_sound(last_throw(mira))[:, 0]
 

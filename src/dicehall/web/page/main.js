@@ -146,7 +146,11 @@ connection.on("entry", (message) => {
   const isNews = connection.ready;
   const isLatest = !newest || number >= newest.number;
   if (isLatest) newest = entry;
-  const show = () => feed.show(entry, isNews);
+  const isRevealed = isNews && entry.dice && feed.veiled.includes(number);
+  const show = () => {
+    feed.show(entry, isNews);
+    if (isRevealed) replay(number, false);
+  };
   if (entry.throw) feed.expect(entry);
   if (entry.throw || (isLatest && !entry.veiled && number !== playlist.lying)) {
     playlist.addRoll(number, entry.throw ?? false, show);

@@ -83,7 +83,7 @@ export class People {
     fill(
       byId("avatars"),
       ...present.slice(0, MOST_AVATARS).map(avatar),
-      more > 0 && element("span", "avatar more", `+${more}`),
+      more > 0 && badge(`+${more}`),
     );
     const names = present.map(({ name }) => name);
     byId("join-company").textContent = names.length
@@ -166,7 +166,13 @@ export class People {
 
 /** @param {Player} player */
 function avatar({ name, colour }) {
-  const made = element("span", "avatar", [...name][0]?.toUpperCase());
+  return styled(badge([...name][0].toUpperCase()), { player: colour });
+}
+
+/** @param {string} text It is only decoration, and so is drawn by the style sheet. */
+function badge(text) {
+  const made = element("span", "avatar");
+  made.dataset.text = text;
   made.ariaHidden = "true";
-  return styled(made, { player: colour });
+  return made;
 }

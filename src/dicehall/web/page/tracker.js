@@ -59,7 +59,12 @@ export class TrackerView {
     const isYours = turn !== null && order[turn].name === player.toLowerCase();
     document.body.classList.toggle("your-turn", isYours);
     const turns = order.map(({ name, initiative }, index) => {
-      const item = element("li", "", element("span", "", name), element("b", "", `${initiative}`));
+      const item = element(
+        "li",
+        "",
+        element("span", "", `${name} `),
+        element("b", "", `${initiative}`),
+      );
       if (index === turn) item.ariaCurrent = "step";
       return item;
     });
@@ -79,9 +84,14 @@ export class TrackerView {
   #item(counter) {
     const { name, value, full, reading, hidden } = counter;
     const change = value - (this.#values.get(name) ?? value);
-    const parts = [hidden && icon("hidden"), element("span", "", name), element("b", "", reading)];
-    const label = `${name} ${reading}${hidden ? ", hidden" : ""}: change`;
-    const made = button("counter", parts, () => this.#edit(counter), label);
+    const parts = [
+      hidden && icon("hidden"),
+      element("span", "", `${name} `),
+      element("b", "", reading),
+    ];
+    const made = button("counter", parts, () => this.#edit(counter));
+    made.title = hidden ? "Hidden from the players" : "";
+    made.ariaHasPopup = "dialog";
     made.classList.toggle("down", value <= 0);
     if (change) made.classList.add("changed", change > 0 ? "won" : "lost");
     return element("li", "", styled(made, { share: value < full ? Math.max(value / full, 0) : 0 }));
