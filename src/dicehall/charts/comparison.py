@@ -1,10 +1,10 @@
 """Several rolls side by side."""
 
-from array import array
 from collections.abc import Sequence
-from itertools import accumulate, combinations
+from itertools import combinations
 from string import ascii_uppercase
 
+from dicehall.charts.curves import by_field
 from dicehall.charts.digest import Digest, Duel
 from dicehall.charts.lines import SERIES, Line, Role, bar, fitted, flow, paragraph
 from dicehall.charts.report import (
@@ -23,34 +23,6 @@ from dicehall.charts.rows import fit_rows
 from dicehall.dice.text import printable
 
 MOST_ROLLS = 6
-
-
-def by_field(rolls: Sequence[Sequence[Digest]]) -> list[dict[int, Digest]]:
-    """The results that can share a chart, each under the index of its roll."""
-    groups: dict[tuple[str, bool], dict[int, Digest]] = {}
-    for index, fields in enumerate(rolls):
-        for digest in fields:
-            groups.setdefault((digest.field, bool(digest.words)), {})[index] = digest
-    return [_on_one_scale(group) for group in groups.values()]
-
-
-def _on_one_scale(group: dict[int, Digest]) -> dict[int, Digest]:
-    words = tuple(dict.fromkeys(word for digest in group.values() for word in digest.words))
-    is_truth = all(digest.is_truth for digest in group.values())
-    scaled = {}
-    for index, digest in group.items():
-        if words:
-            chances = dict(zip(digest.words, digest.exactly, strict=True))
-            exactly = array("d", [chances.get(word, 0) for word in words])
-            below = array("d", [0, *accumulate(exactly)])
-            digest = digest._replace(
-                totals=array("q", range(len(words))),
-                exactly=exactly,
-                below=below,
-                not_below=array("d", [1 - share for share in below]),
-            )
-        scaled[index] = digest._replace(words=words, is_truth=is_truth)
-    return scaled
 
 
 def comparison(rolls: Sequence[Sequence[Digest]], width: int, most_rows: int) -> list[Line]:

@@ -65,6 +65,8 @@ class Digest(NamedTuple):
     tail: float = 0.0
     # The chance that the roll's `given` holds at a throw.
     condition: float | None = None
+    # What its series is called, if not by its expression.
+    name: str = ""
 
     @property
     def outcomes(self) -> tuple[str, ...]:

@@ -12,17 +12,18 @@ from dicehall.charts.digest import Digest, share
 from dicehall.dice.core.nodes import Stake
 
 
-def digests_of(answer: Answer) -> list[list[Digest]]:
-    """For each roll, a Digest of each of its fields, or just the one."""
+def digests_of(answer: Answer, name: str = "") -> list[list[Digest]]:
+    """For each roll, a Digest of each of its fields, or just the one, under the `name` given."""
     digested: dict[int, list[Digest]] = {}
     # A repeated roll has the very same odds each time.
     for text, odds in answer:
         if id(odds) not in digested:
-            digested[id(odds)] = [digest_of(text, each, field) for field, each in leaves(odds)]
+            own = f"{name}: {text}" if name and len(answer) > 1 else name
+            digested[id(odds)] = [digest_of(text, each, field, own) for field, each in leaves(odds)]
     return [digested[id(odds)] for _, odds in answer]
 
 
-def digest_of(expression: str, odds: Odds, field: str = "") -> Digest:
+def digest_of(expression: str, odds: Odds, field: str = "", name: str = "") -> Digest:
     if not odds.totals:
         none = array("d", [0])
         return Digest(
@@ -50,6 +51,7 @@ def digest_of(expression: str, odds: Odds, field: str = "") -> Digest:
         not_below=shares(whole - weight for weight in below),
         close_mean=round(mean, 9),
         field=field,
+        name=name,
         words=odds.words,
         is_truth=odds.is_truth,
         rolled_stake=(rolled.goal, share(*rolled.chance.as_integer_ratio())) if rolled else None,

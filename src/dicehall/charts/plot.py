@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from dicehall.charts.comparison import by_field
+from dicehall.charts.curves import by_field
 from dicehall.charts.digest import Digest
 from dicehall.charts.notebook import COLOURS
 from dicehall.charts.report import cell, figures, role, sampling_note, stake_line
