@@ -179,5 +179,5 @@ def test_a_roll_plays_the_best_play_of_a_loop():
 def test_a_choice_that_is_too_large_is_refused_every_time(monkeypatch):
     monkeypatch.setattr(chooser, "_SECONDS", 0.002)
     for _ in range(20):
-        with pytest.raises(DiceError, match="too large"):
+        with pytest.raises(DiceError, match="too long"):
             roll("def go(n) = if n then best(d6 + go(n - 1), 3 + go(n - 1)) else 0; go(60)")

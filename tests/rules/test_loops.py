@@ -194,6 +194,13 @@ def test_loops_with_pools_rolls_fields_and_depth(text, mean):
     assert found.exact and found.mean == mean
 
 
+def test_five_alike_take_the_published_number_of_throws():
+    again = "go(pool(matched(p), (5 - count(matched(p)))d6))"
+    found = odds(f"def go(p) = if count(matched(p)) == 5 then 1 else 1 + {again}; go(5d6)")
+    assert found.mean == Fraction(191283, 17248)
+    assert float(found.at_most(3)) == pytest.approx(0.046028643)
+
+
 def test_two_players_who_may_both_pass():
     roll = "(let r = d6; if r == 1 then 1 - pig(you, me, 0) else pig(me, you, pot + r))"
     hold = "1 - pig(you, me + pot, 0)"

@@ -12,11 +12,11 @@ from dicehall import D6, DiceError, Die, combine, odds, roll
 from dicehall.chance import answers
 from dicehall.chance.odds import leaves
 from dicehall.chance.planners.recipe import PLANNERS
-from dicehall.chance.rules import binding, results
+from dicehall.chance.rules import reading, results
 from dicehall.dice import parse_text
 from dicehall.dice.core.steps import Step
 from tests.chance.brute_force import TooManyPathsError, enumerate_odds, explosion_cap
-from tests.rules.generated import rules
+from tests.rules.generated import EXAMPLES, rules
 
 # Worked out with icepool, apart from dicehall.
 CASES = list(map(json.loads, Path(__file__).with_name("cases.jsonl").read_text().splitlines()))
@@ -41,6 +41,16 @@ def check_figures(found, expected):
 @each_case
 def test_the_published_cases_are_exact(case):
     check_figures(odds(case["roll"]), case)
+
+
+# Designers' questions, with figures from icepool. benchmarks/questions.py asks it again.
+QUESTIONS = [*map(json.loads, Path(__file__).with_name("questions.jsonl").read_text().splitlines())]
+
+
+@pytest.mark.parametrize("case", QUESTIONS, ids=lambda case: case["name"])
+def test_the_questions_of_designers_are_exact(case):
+    figures = {name: case[name] for name in ("mean", "chances") if name in case}
+    check_figures(odds(case["roll"]), figures)
 
 
 def check_sample(seen, expected):
@@ -145,6 +155,10 @@ def test_random_rules_match_brute_force(seed):
         "vampire(3, 5, 2)",
         "year_zero(1, 1, 1)",
         "risk(2, 1)",
+        "let k = 2d3; sizes(pool(k, 2d2)) + 10 * highest(sizes(pool(k, 2d3)))",
+        "let k = 2d3; count(matched(pool(k, 2d2))) + 10 * count(matched(pool(2d{1:2,2,3}, k)))",
+        "let p = pool(d4, d3, 2d2); count(matched(p)) * 10 + nth(p, 2)",
+        "def f(p, n) = if n then f(pool(highest(p), d3), n - 1) else p; f(2d3, 2)",
         "let p = 3d3; nth(without(straight(p), {2}), 1)",
         "let p = 3d3; nth(pool(matched(p), {2, 1}), 2) + d2 * count(p > 1)",
     ],
@@ -155,7 +169,7 @@ def test_each_method_matches_brute_force(text):
 
 
 def test_listing_the_dice_gives_the_same_as_reading_them(monkeypatch):
-    monkeypatch.setattr(binding, "_MOST_READINGS", 1)
+    monkeypatch.setattr(reading, "_MOST_READINGS", 1)
     assert agrees_with_the_roller("let p = 4d4kh3; let t = d4; count(p >= t) * nth(p, 2) + p")
 
 
@@ -334,3 +348,40 @@ def some_pool_rule(rng):
 def test_pools_made_of_named_fresh_and_fixed_dice_match_brute_force():
     rng = random.Random(1)
     assert sum(agrees_with_the_roller(some_pool_rule(rng), 500) for _ in range(120)) > 80
+
+
+def some_walk(rng):
+    """A def that goes through a pool value by value, and may look back or be asked again."""
+    test = rng.choice(["== v", "== v", "== v", "<= v", "in v..v+1", "== 4 - v", "== 1"])
+    call, count = rng.choice(["go(p, v+1, n)", "go(p, v+1, 0)", "go(p, v+d2, n)"]), "count(p == v)"
+    step = rng.choice(
+        [
+            f"n * v + {call}",
+            f"max({call}, n + k)",
+            f"{call} + 10 * {count}",
+            f"if n > k then {call} else 7",
+            f"if {call} > 1 then {count} else k",
+            f"{call} * 2 - {call} + n",
+            f"(let r = {call}; r * (r + {rng.choice([count, 'n', 'count(p == 3)'])}))",
+            f"repeat(2, {call}) + n",
+            f"n + (if d2 == 1 then {call} else {count})",
+        ]
+    )
+    pool = rng.choice(["3d3", "2d{1:2,2,3}", "draw(3, deck(2d3))", "pool(d2, d3)", "3d3kh2"])
+    use = rng.choice(
+        [
+            "go(q, 1, 0)",
+            "go(q, 1, 0) * 10 + count(q == 3)",
+            "highest(q) * 100 + go(q, 2, 1)",
+            "let r = only(q > 1); let x = go(q, 1, 0); x * count(r) + x * r",
+            "best(go(q, 2, 0), 2)",
+            "count(pool(q, {go(q, 2, 0)}) == 3)",
+        ]
+    )
+    body = f"if v > 3 then k else (let n = count(p {test}); {step})"
+    return f"def go(p, v, k) = {body}; let q = {pool}; {use}"
+
+
+def test_walks_through_a_pool_match_brute_force():
+    rng = random.Random(1)
+    assert sum(agrees_with_the_roller(some_walk(rng), 300) for _ in range(EXAMPLES)) > EXAMPLES / 2

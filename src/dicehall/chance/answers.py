@@ -67,7 +67,7 @@ def _exact(parsed: Parsed, seconds: float, cache: OddsCache | None) -> tuple[Ans
     found = None
     with budget(seconds, 1 - _SAMPLING_SHARE) as allowed, suppress(TooCostlyError):
         found = exact_answer(parsed, cache)
-    return found, seconds * (1 - _SAMPLING_SHARE) - allowed.left
+    return found, allowed.spent
 
 
 def _sampled(parsed: Parsed, deadline: float) -> Answer:

@@ -34,7 +34,12 @@ class budget:
 
     def __init__(self, seconds: float, share: float = 1) -> None:
         self.most = seconds
-        self.left = seconds * share
+        self.spent = 0.0
+        self._allowed = seconds * share
+
+    @property
+    def left(self) -> float:
+        return self._allowed - self.spent
 
     def __enter__(self) -> Self:
         grace = max(1, _OVERRUN * self.left)
@@ -55,11 +60,15 @@ _current = ContextVar("budget", default=_UNCOUNTED)
 def spend(seconds: float) -> None:
     """Counts work that is about to be done. Raises TooCostlyError if there is no room for it."""
     current = _current.get()
-    if seconds > current.left or (
+    if current.spent + seconds > current._allowed or (
         monotonic() > current._wall and thread_time() > current._processor
     ):
         raise TooCostlyError
-    current.left -= seconds
+    current.spent += seconds
+
+
+def spent() -> float:
+    return _current.get().spent
 
 
 def afford(seconds: float = 0) -> None:
@@ -76,13 +85,13 @@ def paced(items: Iterable[_Item], size: int, each: float = _TICK) -> Iterator[_I
     """
     spend(size * each)
     current = _current.get()
-    left_then, done_then = current.left, 0
+    spent_then, done_then = current.spent, 0
     for done, item in enumerate(items):
         if not done & 0xFF:
             spend(0)
-        if left_then - current.left > _STRETCH_SECONDS and done - done_then >= _STRETCH_ITEMS:
-            pace = (left_then - current.left) / (done - done_then)
+        if current.spent - spent_then > _STRETCH_SECONDS and done - done_then >= _STRETCH_ITEMS:
+            pace = (current.spent - spent_then) / (done - done_then)
             if done_then and pace * (size - done) > 2 * current.left:
                 raise TooCostlyError
-            left_then, done_then = current.left, done
+            spent_then, done_then = current.spent, done
         yield item

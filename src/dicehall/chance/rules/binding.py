@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
-from operator import itemgetter
 from typing import Any
 
-from dicehall.chance.budget import MAX_BYTES, TooCostlyError, paced
-from dicehall.chance.rules.joint import description, joint
+from dicehall.chance.budget import MAX_BYTES, TooCostlyError, paced, spend
+from dicehall.chance.rules.folds import as_one_source
+from dicehall.chance.rules.joint import described, description, joint
 from dicehall.chance.rules.lazy_pool import (
-    EVERY_DIE,
     AnyPool,
     Binding,
     DiceSource,
-    HandKey,
     LazyPool,
     Reading,
-    Unread,
 )
 from dicehall.chance.rules.outcomes import Mixer, Outcomes, holds_pools, with_pools
+from dicehall.chance.rules.reading import Reader, TooManyReadingsError
+from dicehall.chance.rules.remainders import Remainder, check_handed
 
-# With more readings than this, listing the dice themselves is the cheaper way to all of them.
-_MOST_READINGS = 16
-# The least that a body takes, in seconds.
-_BODY = 2e-6
+# The least that a body takes.
+_CASE_SECONDS = 2e-6
+# So few are not worth watching for their pace.
+_FEW_CASES = 4
 
 Body = Callable[..., Any]
 
@@ -40,7 +39,8 @@ class OddsCache:
         self._serials: dict[Hashable, int] = {}
         self._held: set[Outcomes] = set()
         self._bytes = 0
-        self._depth = 0
+        # How many bindings are open.
+        self.depth = 0
         # Whether anything here went round a loop, made a choice, or cut endless results short.
         self.has_looped = self.has_chosen = self.has_cut = False
 
@@ -74,83 +74,76 @@ class OddsCache:
     def for_each(self, outcomes: Sequence[Any], body: Body) -> Any:
         if Outcomes not in map(type, outcomes):
             return body(*outcomes)
-        return self._mix(_combinations(list(map(Outcomes.of, outcomes))), body)
-
-    def _mix(self, cases: Iterator[tuple[Sequence[Any], int]], run: Body) -> Any:
-        mixer = Mixer()
-        for count, (values, weight) in enumerate(cases):
-            if count & 0x3FFF == 0x3FFF and mixer.bytes > MAX_BYTES / 4:
-                raise TooCostlyError
-            mixer.add(run(*values), weight)
+        tables = [each.weights if type(each) is Outcomes else {each: 1} for each in outcomes]
+        size, mixer = prod(map(len, tables)), Mixer()
+        weights = map(prod, product(*[table.values() for table in tables]))
+        cases: Iterable[tuple[Any, int]] = zip(product(*tables), weights, strict=True)
+        if size > _FEW_CASES:
+            cases = _watched(paced(cases, size, _CASE_SECONDS), mixer)
+        else:
+            spend((4 + size) * _CASE_SECONDS)
+        mixed = mixer.cases
+        for values, weight in cases:
+            outcome = body(*values)
+            mixed[outcome] = mixed.get(outcome, 0) + weight
         return mixer.mixed()
 
     def with_values(self, values: Sequence[Any], body: Body) -> Any:
-        if not any(isinstance(v, LazyPool) and any(s.is_free for s in v.sources) for v in values):
+        """Takes any pools among them that nothing owns yet, while the body runs."""
+        for value in values:
+            if isinstance(value, LazyPool) and any(source.is_free for source in value.sources):
+                break
+        else:
             return body(*values)
-        self._depth += 1
-        binding, passing = Binding(self._depth), self.passing
+        spend(3e-5)
+        self.depth += 1
+        binding, passing = Binding(self.depth), self.passing
         try:
-            return self._read_through(binding, [_owned(value, binding) for value in values], body)
+            outcome = self._read_through(binding, [_owned(v, binding) for v in values], body)
         finally:
             binding.is_open, self.passing = False, passing
-            self._depth -= 1
+            self.depth -= 1
+        return with_pools(outcome, self.interned)
 
     def _read_through(self, binding: Binding, values: list[Any], body: Body) -> Any:
-        def as_known(source: DiceSource) -> AnyPool:
-            return source.read(EVERY_DIE) if source.owner is binding else source
+        def listed(pool: LazyPool) -> AnyPool:
+            return pool.settled(lambda source: source.owner is binding)
 
-        def run() -> Any:
+        def run(values: Sequence[Any] = values) -> Any:
             self.passing = {}
-            outcome = body(*([with_pools(v, as_known) for v in values] if is_listing else values))
+            outcome = body(*values)
             # A pool that leaves here is no longer free of what was read from it.
-            return with_pools(outcome, as_known) if parts else outcome
+            if type(outcome) is not int and (binding.readings or is_handed):
+                return with_pools(outcome, listed)
+            return outcome
 
-        is_listing = False
-        while True:
-            parts = _independent(binding.readings)
-            try:
-                states = _combinations([self._joint(part) for part in parts])
-                return self._mix(states, _Runs([r for part in parts for r in part], run))
-            except Unread as unread:
-                if unread.reading.pool.binding is not binding:
-                    raise
-                binding.readings.append(unread.reading)
-            if len(binding.readings) > _MOST_READINGS and not is_listing:
-                is_listing = True
-                binding.readings = [r for r in binding.readings if _lists_a_source(r)]
+        def run_listed() -> Any:
+            return run([listed(v) if isinstance(v, LazyPool) else v for v in values])
+
+        is_handed = any(isinstance(v, DiceSource) and type(v.key) is Remainder for v in values)
+        try:
+            return Reader(binding, self._joint, run, may_give_up=True).outcome()
+        except TooManyReadingsError:
+            return Reader(binding, self._joint, run_listed, may_give_up=False).outcome()
 
     def _joint(self, readings: list[Reading]) -> Outcomes:
+        check_handed(readings[-1])
         key = description(readings)
         return self.known.get(key) or self.remember(key, joint(readings))  # type: ignore[no-any-return]
 
-
-class _Runs:
-    """Runs a body with values for its readings, unless it has run with the same values of all
-    those that it then looked at."""
-
-    def __init__(self, readings: list[Reading], run: Callable[[], Any]) -> None:
-        self._readings = readings
-        self._run = run
-        # By the places of the readings that a run looked at: their values, and its outcome.
-        self._earlier: dict[tuple[int, ...], tuple[Callable[[Any], Any], dict[Any, Any]]] = {}
-
-    def __call__(self, *parts: tuple[Any, ...]) -> Any:
-        values, readings = sum(parts, ()), self._readings
-        for pick, outcomes in self._earlier.values():
-            if (key := pick(values)) in outcomes:
-                return outcomes[key]
-        for reading, value in zip(readings, values, strict=True):
-            reading.value, reading.was_read = value, False
-        outcome = self._run()
-        read = tuple([place for place, reading in enumerate(readings) if reading.was_read])
-        if 0 < len(read) < len(readings) and len(self._earlier) < _MOST_READINGS:
-            pick, outcomes = self._earlier.setdefault(read, (itemgetter(*read), {}))
-            outcomes[pick(values)] = outcome
-        return outcome
+    def interned(self, pool: LazyPool) -> AnyPool:
+        """One object for all pools that are free and alike, so that they are one case."""
+        if not all(source.is_free for source in pool.sources):
+            return pool
+        key = LazyPool, described(pool, {})
+        return self.known.get(key) or self.remember(key, as_one_source(pool))  # type: ignore[no-any-return]
 
 
-def _lists_a_source(reading: Reading) -> bool:
-    return isinstance(reading.pool, DiceSource) and reading.reader == EVERY_DIE
+def _watched(cases: Iterator[tuple[Any, int]], mixer: Mixer) -> Iterator[tuple[Any, int]]:
+    for count, case in enumerate(cases):
+        if count & 0x3FFF == 0x3FFF and mixer.bytes > MAX_BYTES / 4:
+            raise TooCostlyError
+        yield case
 
 
 def _owned(value: Any, binding: Binding) -> Any:
@@ -159,26 +152,3 @@ def _owned(value: Any, binding: Binding) -> Any:
         return value
     fresh = {s: DiceSource(s.key, s.cases, binding) for s in value.sources if s.is_free}
     return value.rebuilt(lambda source: fresh.get(source, source))
-
-
-def _combinations(tallies: Sequence[Outcomes]) -> Iterator[tuple[Sequence[Any], int]]:
-    size = prod([len(tally.weights) for tally in tallies])
-    weights = map(prod, product(*[tally.weights.values() for tally in tallies]))
-    return paced(
-        zip(product(*[tally.weights for tally in tallies]), weights, strict=True), size, _BODY
-    )
-
-
-def _independent(readings: list[Reading]) -> list[list[Reading]]:
-    """Readings in groups that share no dice."""
-    parts: list[tuple[set[object], list[Reading]]] = []
-    for reading in readings:
-        # A binding has at most one deal, whose hands count as one source.
-        sources: set[object]
-        sources = {HandKey if type(s.key) is HandKey else s for s in reading.pool.sources}
-        members = [reading]
-        for part in [part for part in parts if part[0] & sources]:
-            parts.remove(part)
-            sources, members = sources | part[0], part[1] + members
-        parts.append((sources, members))
-    return [members for _, members in parts]

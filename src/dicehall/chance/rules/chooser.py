@@ -42,4 +42,4 @@ class Chooser:
             except (TooCostlyError, RecursionError):
                 # With the part that was done, the same roll might be solved at a second try.
                 self._forget()
-                raise DiceError(f"this {choice.word} is too large to work out exactly") from None
+                raise DiceError(f"this {choice.word} takes too long to work out exactly") from None

@@ -8,19 +8,18 @@ from typing import Any
 
 from dicehall.chance.budget import TooCostlyError, spend
 from dicehall.chance.rules.binding import OddsCache
-from dicehall.chance.rules.folds import over_lazy_pools
 from dicehall.chance.rules.lazy_pool import LazyPool
 from dicehall.chance.rules.loops.equations import Applied
 from dicehall.chance.rules.loops.listing import FINE_TAIL, listed
 from dicehall.chance.rules.loops.solver import StillOpenError, solve
 from dicehall.chance.rules.outcomes import UNMET, Conditioned, Outcomes, Unknown
+from dicehall.chance.rules.pure import PureCompiler
 from dicehall.chance.rules.shaping import Shaper
 from dicehall.dice.core.constructs import Deferred, If, Invoke, RollRef
-from dicehall.dice.core.functions import BuiltIn
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.core.value import Value
-from dicehall.dice.roll.rule_evaluator import Names, RuleCompiler, RuleLog
+from dicehall.dice.roll.rule_evaluator import Names, RuleLog
 
 # From the values of the names in reach to an outcome.
 Computation = Callable[[Names], Any]
@@ -36,17 +35,12 @@ class RollArgument(Value):
     names: tuple[tuple[int, Any], ...]
 
 
-class _LazyCompiler(RuleCompiler):
-    def implementation(self, function: BuiltIn) -> Callable[..., Any]:
-        return over_lazy_pools(function)
-
-
 class OddsCompiler:
     def __init__(self, limits: Limits, cache: OddsCache) -> None:
         self._limits = limits
         self._cache = cache
         self._shaper = Shaper()
-        self._evaluator = _LazyCompiler(limits)
+        self._evaluator = PureCompiler(limits)
         self._log = RuleLog()
         self._compiled: dict[int, tuple[Computation, Node]] = {}
 
@@ -75,7 +69,8 @@ class OddsCompiler:
         def certain(names: Names) -> Any:
             log.steps = 0
             value = program(log, names)
-            spend(_STEP_SECONDS * log.steps)
+            if log.steps:
+                spend(_STEP_SECONDS * log.steps)
             return value
 
         return certain
@@ -162,10 +157,10 @@ class OddsCompiler:
 
 
 def is_passing(values: Sequence[Any]) -> bool:
-    """Whether any is, or holds, a pool that has not been rolled."""
+    """Whether any is, or holds, a pool whose readings last only for the present run."""
     for value in values:
         if type(value) is not int and (
-            isinstance(value, LazyPool)
+            (isinstance(value, LazyPool) and not all(source.is_free for source in value.sources))
             or (type(value) is RollArgument and is_passing([inner for _, inner in value.names]))
         ):
             return True

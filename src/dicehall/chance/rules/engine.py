@@ -21,7 +21,8 @@ from dicehall.chance.rules.loops.equations import Decision, moment
 from dicehall.chance.rules.loops.policy import first_best
 from dicehall.chance.rules.loops.solver import solve
 from dicehall.chance.rules.outcomes import UNMET, Conditioned, Mixer, Outcomes, Unknown, mixed
-from dicehall.chance.rules.shaping import CONDITION, Judged, Met, Unmet, View
+from dicehall.chance.rules.facts import Judged, Met, Unmet, Unpack
+from dicehall.chance.rules.shaping import CONDITION, View
 from dicehall.dice.core.constructs import If, Invoke, Let, Lookup, RollRef
 from dicehall.dice.core.forms import Choice, Retry
 from dicehall.dice.core.limits import Limits
@@ -29,6 +30,9 @@ from dicehall.dice.core.nodes import Node
 from dicehall.dice.core.rule_extent import unmatched
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.rule_evaluator import Closure, Names
+
+# The slot in which a choice has the values of its domain.
+_DOMAIN = -2
 
 
 class Engine(CallOdds):
@@ -78,13 +82,15 @@ class Engine(CallOdds):
 
     def _shaped(self, node: Node, view: View = ()) -> Computation:
         if (key := (id(node), view)) not in self._entries:
-            self._entries[key] = self._compile(self._shaper.shaped(node, view)), node
+            self._entries[key] = self._body(self._shaper.shaped(node, view)), node
         return self._entries[key][0]
 
     def _random(self, node: Node) -> Computation:
         match node:
             case Let():
                 return self._let(node)
+            case Unpack():
+                return self._unpack(node)
             case If():
                 return self._if(node)
             case Lookup():
@@ -106,8 +112,10 @@ class Engine(CallOdds):
     def _let(self, node: Let) -> Computation:
         """Independent names in a row are bound together, so that their pools fold together."""
         lets, body, facts = [node], node.operands[1], self._shaper.facts
-        while isinstance(body, Let) and facts(body.operands[0]).rolls_dice:
-            if any(let.slot in facts(body.operands[0]).reads for let in lets):
+        if not facts(node.operands[0]).rolls_dice:
+            return self._certain_let(node)
+        while isinstance(body, Let) and (own := facts(body.operands[0])).rolls_dice:
+            if any(let.slot in own.reads for let in lets):
                 break
             lets.append(body)
             body = body.operands[1]
@@ -126,6 +134,27 @@ class Engine(CallOdds):
             return bind(outcomes, given)
 
         return self._over_parts(values, parts, let)
+
+    def _certain_let(self, node: Let) -> Computation:
+        (value, body), slot = map(self._compile, node.operands), node.slot
+
+        def let(names: Names) -> Any:
+            names[slot] = value(names)
+            return body(names)
+
+        return let
+
+    def _unpack(self, node: Unpack) -> Computation:
+        body = self._compile(node.operands[1])
+
+        def unpack(names: Names, outcomes: list[Any]) -> Any:
+            def given(values: Any) -> Any:
+                names.update(values)
+                return body(names)
+
+            return self._cache.for_each(outcomes, given)
+
+        return self._over(node.operands[:1], unpack)
 
     def _unread(self, node: Node) -> Computation:
         """For a value that matters only if it fails, never ends, or has a condition."""
@@ -196,32 +225,38 @@ class Engine(CallOdds):
 
     def _choice(self, judged: Choice, wanted: Choice) -> Computation:
         """The two differ where one field decides, and another is asked for."""
-        cache, slot, sign = self._cache, wanted.slot, 1 if wanted.is_best else -1
-        options = {
-            id(option): self._compile(option)
-            for choice in (judged, wanted)
-            for option in choice.operands[len(choice.domain) :]
-        }
+        nodes = [n for choice in (judged, wanted) for n in choice.operands[len(choice.domain) :]]
+        cache, options = self._cache, {id(option): self._compile(option) for option in nodes}
+        reads = {slot for option in nodes for slot in self._shaper.facts(option).reads}
+        slots = sorted(reads - {wanted.slot} | {_DOMAIN})
+        choose = self._remembered(partial(self._chosen, judged, wanted, options), slots)
 
         def choice(names: Names, outcomes: list[Any]) -> Any:
-            def outcome(of: Choice, candidate: Any) -> Any:
-                names[slot] = candidate
-                return options[id(of.option(candidate))](names)
-
-            def choose(*domain: Any) -> Any:
+            def given(*domain: Any) -> Any:
                 known = [v.read(EVERY_DIE) if isinstance(v, LazyPool) else v for v in domain]
-                try:
-                    candidates = wanted.candidates(*known)
-                except DiceError as error:
-                    raise wanted.blamed(error) from None
-                spend(6e-6 * len(candidates))
-                found = [outcome(judged, candidate) for candidate in candidates]
-                if judged is wanted and any(isinstance(each, Unknown) for each in found):
-                    return Decision(found, sign)
-                place = first_best([moment(solve(each), 1) for each in found], sign)
-                return found[place] if judged is wanted else outcome(wanted, candidates[place])
+                names[_DOMAIN] = tuple(known)
+                return choose(names)
 
             cache.has_chosen = True
-            return cache.bind(outcomes, choose)
+            return cache.bind(outcomes, given)
 
         return self._over(wanted.domain, choice)
+
+    def _chosen(
+        self, judged: Choice, wanted: Choice, options: dict[int, Computation], names: Names
+    ) -> Any:
+        def outcome(choice: Choice, candidate: Any) -> Any:
+            names[choice.slot] = candidate
+            return options[id(choice.option(candidate))](names)
+
+        sign = 1 if wanted.is_best else -1
+        try:
+            candidates = wanted.candidates(*names[_DOMAIN])
+        except DiceError as error:
+            raise wanted.blamed(error) from None
+        spend(8e-6 * len(candidates))
+        found = [outcome(judged, candidate) for candidate in candidates]
+        if judged is wanted and any(isinstance(each, Unknown) for each in found):
+            return Decision(found, sign)
+        place = first_best([moment(solve(each), 1) for each in found], sign)
+        return found[place] if judged is wanted else outcome(wanted, candidates[place])

@@ -19,6 +19,7 @@ from dicehall.chance.rules.lazy_pool import (
     Binding,
     Derived,
     DiceSource,
+    HandKey,
     Known,
     LazyPool,
     Lowest,
@@ -86,7 +87,22 @@ class Joined(Derived):
         is_split = len({s.owner for s in self.sources}) > 1 or not all(
             part.sources for part in self.parts
         )
+        if reader == EVERY_DIE and is_split:
+            return functions.joined(*[part.read(reader) for part in self.parts])
         return sum([p.read(reader) for p in self.parts]) if is_additive and is_split else UNREAD
+
+
+def as_one_source(pool: LazyPool) -> LazyPool:
+    """For a free pool. A fold can then treat dice as alike once their higher faces are past."""
+    sources = [pool]
+    while any(type(part) is Joined for part in sources):
+        sources = [s for part in sources for s in (part.parts if type(part) is Joined else [part])]
+    if len(sources) == 1 or sources != pool.sources:
+        return pool
+    if any(type(s.key) is HandKey or len(s.cases()) > 1 for s in pool.sources):
+        return pool
+    groups = [group for source in pool.sources for group in source.cases()[0][1]]
+    return DiceSource(tuple([source.key for source in pool.sources]), lambda: [(1, groups)])
 
 
 class Without(Derived):
@@ -289,19 +305,11 @@ FOLDS: dict[str, Callable[..., Any]] = {
 
 
 def over_lazy_pools(function: BuiltIn) -> Callable[..., Any]:
-    """`function.evaluate`, for arguments that may be pools that have not been rolled."""
+    """`function.evaluate`, for arguments of which some are pools that have not been rolled."""
     evaluate = function.evaluate
 
     def by_enumeration(*arguments: Any) -> Any:
         """To read every die is to run the rule once for each sorted throw."""
         return evaluate(*[a.read(EVERY_DIE) if isinstance(a, LazyPool) else a for a in arguments])
 
-    fold: Callable[..., Any] = FOLDS.get(function.name, by_enumeration)
-
-    def call(*arguments: Any) -> Any:
-        for argument in arguments:
-            if isinstance(argument, LazyPool):
-                return fold(*arguments)
-        return evaluate(*arguments)
-
-    return call
+    return FOLDS.get(function.name, by_enumeration)

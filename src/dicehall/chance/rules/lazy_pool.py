@@ -1,13 +1,13 @@
 """Pools whose dice have not been rolled, and are known only by what has been read from them.
 
 A rule runs against these with the real evaluator. When it asks for a reading that has no value yet,
-`Unread` takes it back to the Binding that owns the dice. That works out the joint odds of all its
-readings so far, and runs the rule again for each combination.
+`Unread` takes it back to the Binding that owns the dice, which runs the rule again for each value.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from dicehall.chance.rules.streams import Collector, Stream
@@ -82,17 +82,17 @@ class Binding:
     def __init__(self, depth: int) -> None:
         self.depth = depth
         self.is_open = True
-        self.readings: list[Reading] = []
+        # Those that have a value at present.
+        self.readings: tuple[Reading, ...] = ()
 
 
 class Reading:
-    __slots__ = ("pool", "reader", "value", "was_read")
+    __slots__ = ("pool", "reader", "value")
 
     def __init__(self, pool: LazyPool, reader: Question) -> None:
         self.pool = pool
         self.reader = reader
         self.value = UNREAD
-        self.was_read = False
 
 
 class Unread(Exception):
@@ -123,6 +123,10 @@ class LazyPool:
         """The same operations on other sources."""
         raise NotImplementedError
 
+    def settled(self, is_listed: Callable[[DiceSource], bool]) -> AnyPool:
+        """With known dice in place of its largest parts that are made of these sources alone."""
+        return self.read(EVERY_DIE) if all(map(is_listed, self.sources)) else self
+
     @property
     def binding(self) -> Binding | None:
         """The innermost owner of its sources."""
@@ -132,8 +136,9 @@ class LazyPool:
     def read(self, reader: Question) -> Any:
         reading = self._readings.get(reader)
         if reading is not None and reading.value is not UNREAD:
-            reading.was_read = True
             return reading.value
+        if (whole := self._readings.get(EVERY_DIE)) and whole.value is not UNREAD:
+            return read_from(whole.value, reader)
         value = self._read_by_parts(reader)
         if value is not UNREAD:
             return value
@@ -160,7 +165,7 @@ class DiceSource(LazyPool):
         super().__init__()
         self.sources = [self]
         self.key = key
-        self.cases = cases
+        self.cases: Callable[[], list[Case]] = cases if owner else cache(cases)
         self.owner = owner
 
     @property
@@ -219,8 +224,19 @@ class Derived(LazyPool):
     def rebuilt(self, change: Callable[[DiceSource], AnyPool]) -> AnyPool:
         return self.of(*[part.rebuilt(change) for part in self.parts], *self.options)
 
+    def settled(self, is_listed: Callable[[DiceSource], bool]) -> AnyPool:
+        listed = list(map(is_listed, self.sources))
+        if all(listed) or not any(listed):
+            return super().settled(is_listed)
+        return self.of(*[part.settled(is_listed) for part in self.parts], *self.options)
+
     def _foldable(self, binding: Binding | None) -> AnyPool:
-        parts = [part._foldable(binding) for part in self.parts]
+        parts = [
+            part._foldable(binding)
+            if not part.sources or any(source.owner is binding for source in part.sources)
+            else part.read(EVERY_DIE)
+            for part in self.parts
+        ]
         is_same = all(new is old for new, old in zip(parts, self.parts, strict=True))
         return self if is_same else self.of(*parts, *self.options)
 

@@ -17,9 +17,18 @@ from dicehall.chance.rules.deals import Deal
 from dicehall.chance.rules.folds import Joined
 from dicehall.chance.rules.loops.equations import Added, Scaled
 from dicehall.chance.rules.loops.solver import solve
-from dicehall.chance.rules.outcomes import FEW_PAIRS, UNMET, Conditioned, Outcomes, Unknown, mixed
+from dicehall.chance.rules.outcomes import (
+    FEW_PAIRS,
+    UNMET,
+    Conditioned,
+    Outcomes,
+    Unknown,
+    mixed,
+    with_pools,
+)
+from dicehall.chance.rules.pure import on_places
 from dicehall.chance.rules.sources import dealt_hands, drawn_pool, each_of, repeated_pool, term_pool
-from dicehall.dice.core.constructs import Compare, Computed, Condition, Operation, Repeat, ValueRef
+from dicehall.dice.core.constructs import Compare, Computed, Condition, Operation, Repeat
 from dicehall.dice.core.conversions import PoolTotal, TermAsPool
 from dicehall.dice.core.forms import Draw, Each
 from dicehall.dice.core.nodes import ARITHMETIC, ONE, Dice, Negate, Node, Product, Sum
@@ -56,9 +65,8 @@ class OperationOdds(OddsCompiler):
 
     def _enumerating(self, node: Node) -> Combination:
         """The real evaluator's answer for every combination of a node's operands."""
-        standing_in = [ValueRef((), "", place) for place in range(len(node.children()))]
-        evaluate, bind = self._certain(node.over(standing_in)), self._cache.bind
-        return lambda _, outcomes: bind(outcomes, lambda *values: evaluate(dict(enumerate(values))))
+        evaluate: Any = self._certain(on_places(node))
+        return lambda _, outcomes: self._cache.bind(outcomes, lambda *values: evaluate(values))
 
     def _arithmetic(self, node: Node) -> Computation:
         enumerating = self._enumerating(node)
@@ -231,7 +239,8 @@ class OperationOdds(OddsCompiler):
             times: dict[Any, int] = {}
             for outcome in outcomes:
                 times[outcome] = times.get(outcome, 0) + 1
-            return reduce(Joined.of, [repeated_pool(Outcomes.of(o), n) for o, n in times.items()])
+            pools = [repeated_pool(Outcomes.of(outcome), n) for outcome, n in times.items()]
+            return with_pools(reduce(Joined.of, pools), self._cache.interned)
 
         return self._over(node.operands, braces)
 

@@ -16,7 +16,7 @@ from flint import fmpq
 from dicehall.chance.budget import spend
 from dicehall.chance.faces import merged
 from dicehall.chance.plan import Plan
-from dicehall.chance.rules.lazy_pool import EVERY_DIE, AnyPool, DiceSource, LazyPool
+from dicehall.chance.rules.lazy_pool import AnyPool, LazyPool
 from dicehall.dice.core.pools import Pool
 
 _BYTES_PER_VALUE = 120
@@ -150,7 +150,9 @@ def mixed(cases: dict[Any, int]) -> Any:
     for kind in kinds:
         if issubclass(kind, Unknown):
             # It may be solved when nothing more can be read from these pools.
-            return Mixture(merged((with_pools(case, _read_whole), w) for case, w in cases.items()))
+            return Mixture(
+                merged((with_pools(case, listed_if_owned), w) for case, w in cases.items())
+            )
     if Outcomes not in kinds:
         return Outcomes(cases)
     tallies = [case for case in cases if type(case) is Outcomes]
@@ -176,10 +178,10 @@ def holds_pools(tally: Outcomes) -> bool:
     return isinstance(next(iter(tally.weights)), Pool | LazyPool)
 
 
-def with_pools(outcome: Any, change: Callable[[DiceSource], AnyPool]) -> Any:
-    """The same outcome, with a change to each source of any pool that it can be."""
+def with_pools(outcome: Any, change: Callable[[LazyPool], AnyPool]) -> Any:
+    """The same outcome, with a change to each LazyPool that it can be."""
     if isinstance(outcome, LazyPool):
-        return outcome.rebuilt(change)
+        return change(outcome)
     if type(outcome) is Conditioned:
         return Conditioned.of(with_pools(outcome.outcome, change), outcome.chance)
     if type(outcome) is Outcomes and holds_pools(outcome):
@@ -187,8 +189,8 @@ def with_pools(outcome: Any, change: Callable[[DiceSource], AnyPool]) -> Any:
     return outcome
 
 
-def _read_whole(source: DiceSource) -> AnyPool:
-    return source if source.is_free else source.read(EVERY_DIE)
+def listed_if_owned(pool: LazyPool) -> AnyPool:
+    return pool.settled(lambda source: not source.is_free)
 
 
 def _where_met(cases: dict[Any, int]) -> Conditioned:

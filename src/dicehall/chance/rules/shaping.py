@@ -6,15 +6,23 @@ smallest subtree that covers its uses.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
 
 from dicehall.chance.budget import spend
 from dicehall.chance.rules.deals import Deal, as_deal
+from dicehall.chance.rules.facts import (
+    Analyser,
+    Judged,
+    Met,
+    Unmet,
+    Unpack,
+    copy_of,
+    is_safe,
+    own_reads,
+)
 from dicehall.dice.core.constructs import (
-    Compare,
-    Computed,
-    Construct,
     Deferred,
     Field,
     Fields,
@@ -26,15 +34,13 @@ from dicehall.dice.core.constructs import (
     Lookup,
     Operation,
     Repeat,
-    RollRef,
     ValueRef,
-    Words,
 )
-from dicehall.dice.core.conversions import Conversion, PoolTotal, TermAsPool, result_places
-from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry
-from dicehall.dice.core.functions import FUNCTIONS, Takes
-from dicehall.dice.core.nodes import Dice, Node, Number, Product, Sum, walk
-from dicehall.dice.core.steps import Unique
+from dicehall.dice.core.conversions import PoolTotal, TermAsPool, result_places
+from dicehall.dice.core.forms import Choice, Each, Given, Retry
+from dicehall.dice.core.functions import FUNCTIONS
+from dicehall.dice.core.kinds import NUMBER
+from dicehall.dice.core.nodes import Call, Node, Number, Sum
 
 # What is wanted of a value: fields to read in turn, or one of the three below. A dot before a
 # field's name says that the other fields are not asked for elsewhere, so their faults count here.
@@ -46,73 +52,24 @@ FAULTS: View = ("!",)
 CONDITION: View = ("?",)
 # Sinking into every branch can double a tree at each `let`.
 _MOST_SINKINGS = 20_000
+_MOST_LIFTED = 6
 _ZERO = Number(0)
+# For names that no rule wrote.
+_SLOTS = count(-10, -1)
 
 
-class Unmet(Construct):
-    """What a `given` comes to when its condition is false."""
-
-
-class Met(Construct):
-    """Whether its operand comes to anything but Unmet."""
-
-
-class Judged(Construct):
-    """A Choice twice: for the field that decides it, and for what is wanted of it."""
-
-
-class Facts(NamedTuple):
-    reads: frozenset[int]
-    rolls_dice: bool
-    may_fail: bool
-    # Whether it has a `given` that starts again above it.
-    conditions: bool
-    # Whether its outcome may be an Unknown.
-    may_loop: bool
-    # Whether its work is not bounded by its size.
-    repeats: bool
-
-
-_RANDOM = (Dice, Computed, RollRef, Draw, Deal, Given, Unmet, Choice)
-_REPEATING = (Invoke, Repeat, Each, Operation, Conversion, Words, Lookup, Compare, Deck)
-_UNSAFE = (Computed, Repeat, Invoke, RollRef, Deck, Draw, Deal, Given, Unmet, Choice)
 _PASSING_ON = (Let, Field, PoolTotal, Labelled, Invoke)
 _BRANCHING = (If, Lookup)
 # These do not always roll each of their operands once.
 _LAZY = (*_BRANCHING, Let, Repeat, Each, Deferred, Retry, Choice)
 
 
-class Shaper:
+class Shaper(Analyser):
     def __init__(self) -> None:
-        # By id, with the node itself so that the id stays its own.
-        self._facts: dict[int, tuple[Facts, Node]] = {}
+        super().__init__()
         self._functions: dict[tuple[Function, View], Function] = {}
         self.origins: dict[Function, tuple[Function, View]] = {}
         self._sinkings = 0
-
-    def facts(self, node: Node) -> Facts:
-        if id(node) not in self._facts:
-            parts = [self.facts(child) for child in node.children()]
-            reads = frozenset(_own_reads(node)).union(*[part.reads for part in parts])
-            rolls = isinstance(node, _RANDOM) or any(p.rolls_dice for p in parts)
-            if isinstance(node, Let | Each | Choice):
-                reads -= {node.slot}
-            elif isinstance(node, Deal):
-                reads -= set(node.slots)
-            elif isinstance(node, Invoke | Deferred):
-                rolls = isinstance(node, Invoke) and (rolls or node.function.rolls_dice)
-            conditions = isinstance(node, Given | Unmet) or any(p.conditions for p in parts)
-            calls = isinstance(node, Invoke | RollRef)
-            facts = Facts(
-                reads,
-                rolls,
-                not _is_safe(node) or any(part.may_fail for part in parts),
-                conditions and not isinstance(node, Retry | Met),
-                rolls and (calls or any(part.may_loop for part in parts)),
-                isinstance(node, _REPEATING) or any(part.repeats for part in parts),
-            )
-            self._facts[id(node)] = facts, node
-        return self._facts[id(node)][0]
 
     def shaped(self, node: Node, view: View = ()) -> Node:
         spend(2e-5)
@@ -147,10 +104,10 @@ class Shaper:
             case Retry() if view == CONDITION:
                 return Met((self.shaped(node.operands[0], FAULTS),)).placed_like(node)
             case Choice():
-                judged = self._options(node, node.judged)
-                is_same = tuple([name.lstrip(".") for name in view]) == node.judged
-                wanted = self._options(node, view) if view != node.judged else judged
-                return wanted if is_same else Judged((judged, wanted))
+                wanted = self._options(node, view)
+                if tuple([name.lstrip(".") for name in view]) == node.judged:
+                    return wanted
+                return Judged((self._options(node, node.judged), wanted))
             case If() | Lookup() | Retry():
                 results = result_places(node)
                 return node.over(
@@ -160,7 +117,11 @@ class Shaper:
                 arguments = tuple([self.shaped(argument) for argument in node.operands])
                 function = self._function(node.function, view)
                 return node.but(operands=arguments, function=function).placed_like(node)
-        node = node.over([self.shaped(child) for child in node.children()])
+        children = [self.shaped(child) for child in node.children()]
+        if isinstance(node, Sum | Call) and not self.facts(node).conditions:
+            # A call that comes last can be handed the rest of a pool.
+            children.sort(key=lambda child: self.facts(child).may_loop)
+        node = node.over(children)
         for name in view:
             node = Field((node,), name.lstrip(".")) if name else PoolTotal.of(node)
         return node
@@ -171,7 +132,7 @@ class Shaper:
             return _ZERO
         if isinstance(node, Labelled | Let | Deal | If | Lookup | Given | Retry | Choice | Invoke):
             return None
-        if isinstance(node, _LAZY) or not _is_safe(node):
+        if isinstance(node, _LAZY) or not is_safe(node):
             return _after(self.shaped(node), _ZERO)
         return self._all_faults(node.children())
 
@@ -186,7 +147,8 @@ class Shaper:
 
     def _options(self, node: Choice, view: View) -> Node:
         start = len(node.domain)
-        return node.over([self.shaped(n, view * (i >= start)) for i, n in enumerate(node.operands)])
+        operands = [self.shaped(n, view * (i >= start)) for i, n in enumerate(node.operands)]
+        return node.but(operands=tuple(operands), judged=()).placed_like(node)
 
     def is_retried(self, node: Node) -> bool:
         """Whether its result comes straight from a Retry."""
@@ -213,7 +175,7 @@ class Shaper:
                 return {TOTAL}
             case Field(operands=(ValueRef(),)):
                 return {(f".{node.name}",)}
-        if slot in _own_reads(node):
+        if slot in own_reads(node):
             return {()}
         return set().union(*[self._views(slot, child) for child in node.children()])
 
@@ -230,7 +192,7 @@ class Shaper:
         is_final = earlier[-1:] in (TOTAL, FAULTS)
         key = original, view if view == FAULTS else earlier if is_final else earlier + view
         if key not in self._functions:
-            shaped = _copy_of(original)
+            shaped = copy_of(original)
             self._functions[key], self.origins[shaped] = shaped, key
             shaped.body = self.shaped(original.body, key[1])
         return self._functions[key]
@@ -254,20 +216,47 @@ class Shaper:
             return value
         self._sinkings += 1
         users = [place for place, child in enumerate(children) if slot in self.facts(child).reads]
-        if slot in _own_reads(node) or self._sinkings > _MOST_SINKINGS:
+        if slot in own_reads(node) or self._sinkings > _MOST_SINKINGS:
             return let.over((value, node))
         if self.facts(node).conditions and not isinstance(node, _BRANCHING):
             return let.over((value, node))
         if isinstance(node, Sum) and 1 < len(users) < len(children):
             others = [child for place, child in enumerate(children) if place not in users]
             return node.over([*others, let.over((value, node.over(children[p] for p in users)))])
-        if not self._may_sink(value, node, users):
-            return let.over((value, node))
+        if not self._may_sink(slot, value, node, users):
+            return self._lifted(let, value, node) or let.over((value, node))
         for place in users:
             children[place] = self._sunk(let, value, children[place])
         return node.over(children)
 
-    def _may_sink(self, value: Node, node: Node, users: list[int]) -> bool:
+    def _lifted(self, let: Let, value: Node, body: Node) -> Node | None:
+        """If the body always asks the same few numbers of a pool, it is run on those instead.
+
+        Their joint odds are then worked out once, whatever else the body reads.
+        """
+        slot, own = let.slot, self.facts(body)
+        if not self.facts(value).rolls_dice or (own.reads == {slot} and not own.rolls_dice):
+            return None
+        numbers: dict[Node, int] = {}
+
+        def replaced(node: Node) -> Node:
+            facts = self.facts(node)
+            if slot not in facts.reads:
+                return node
+            is_own = facts.reads == {slot} and not (facts.rolls_dice or facts.may_fail)
+            if is_own and _reads_a_pool(node):
+                return ValueRef((), "", numbers.setdefault(node, next(_SLOTS)))
+            return node.over(map(replaced, node.children()))
+
+        body = replaced(body)
+        if not numbers or slot in self.facts(body).reads or len(numbers) > _MOST_LIFTED:
+            return None
+        if not all(self._always_reads(each, body) for each in numbers.values()):
+            return None
+        slots: Any = tuple(numbers.values())
+        return Unpack((let.over((value, Fields(tuple(numbers), slots))), body), slots)
+
+    def _may_sink(self, slot: int, value: Node, node: Node, users: list[int]) -> bool:
         # A choice knows the names above it, and a condition does not roll them again.
         if isinstance(node, Retry | Met | Judged) or (isinstance(node, Each) and 1 in users):
             return False
@@ -279,72 +268,20 @@ class Shaper:
             isinstance(n, Deferred) for n in (node, node.children()[users[0]])
         ):
             return False
-        if isinstance(node, Let) and users == [0]:
-            # Pools that meet in one value are better bound side by side than one within the other.
-            inner = node.operands[0]
-            is_meeting = isinstance(inner, Operation) and sum(t.is_pool for t in _types(inner)) > 1
-            return not (is_meeting and self.facts(value).rolls_dice)
+        # Pools that meet in one function are better bound side by side than one within the other.
+        if isinstance(node, Let) and self.facts(value).rolls_dice and self._meets(slot, node):
+            return False
         return not (isinstance(node, Repeat) and users == [1])
 
-    def _always_reads(self, slot: int, node: Node) -> bool:
-        children = node.children()
-        if slot not in self.facts(node).reads or isinstance(node, ValueRef):
-            return slot in self.facts(node).reads
-        if isinstance(node, If | Lookup):
-            results = [children[place] for place in result_places(node)]
-            if all([self._always_reads(slot, result) for result in results]):  # noqa: C419
-                return True
-        if isinstance(node, If | Lookup | Repeat | Each | Deferred) or self.facts(node).conditions:
-            children = children[: 0 if isinstance(node, Deferred) else 1]
-        return any([self._always_reads(slot, child) for child in children])  # noqa: C419
 
-
-def _own_reads(node: Node) -> Iterator[int]:
-    if isinstance(node, ValueRef | RollRef):
-        yield node.slot
-    elif isinstance(node, Invoke):
-        yield from node.function.captures
-
-
-def _types(call: Operation) -> list[Takes]:
-    return FUNCTIONS[call.function].parameters(len(call.operands)) or []
+def _reads_a_pool(node: Node) -> bool:
+    """Whether it makes a number of one."""
+    if not isinstance(node, Operation):
+        return isinstance(node, PoolTotal)
+    function = FUNCTIONS[node.function]
+    return function.gives is NUMBER and function.required[0].is_pool
 
 
 def _after(first: Node, second: Node) -> Node:
     """`first` is rolled, and not read."""
     return second if first is _ZERO else Let((first, second), "", -1)
-
-
-def _copy_of(function: Function) -> Function:
-    """Without a body. It captures only what it does read, and a choice makes it random."""
-    reached, reads, is_random = {function}, set(), function.rolls_dice
-    for each in (waiting := [function] * bool(function.captures or not is_random)):
-        for node in walk(each.body):
-            spend(1e-6)
-            is_random = is_random or isinstance(node, Given | Choice)
-            if isinstance(node, ValueRef | RollRef):
-                reads.add(node.slot)
-            elif isinstance(node, Invoke) and node.function not in reached:
-                reached.add(node.function)
-                waiting += [node.function] * bool(node.function.captures or not is_random)
-    captures = tuple([slot for slot in function.captures if slot in reads])
-    copy = Function(function.definition, function.kinds, function.slots, captures)
-    copy.rolls_dice = is_random
-    return copy
-
-
-def _is_safe(node: Node) -> bool:
-    match node:
-        case Dice():
-            is_count = isinstance(node.quantity, Operation) and node.quantity.function == "count"
-            return isinstance(node.quantity, Number) or (is_count and not node.step(Unique))
-        case Product():
-            return all(op == "*" or isinstance(factor, Number) for op, factor in node.later())
-        case Operation():
-            return all(
-                isinstance(operand, Number) or takes not in (Takes.AMOUNT, Takes.DIVISOR)
-                for takes, operand in zip(_types(node), node.operands, strict=True)
-            )
-        case Lookup():
-            return node.arms()[-1][0].operator == "else"
-    return not isinstance(node, _UNSAFE)

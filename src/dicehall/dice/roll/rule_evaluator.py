@@ -29,7 +29,7 @@ from dicehall.dice.core.constructs import (
 )
 from dicehall.dice.core.conversions import Conversion, TermAsPool
 from dicehall.dice.core.forms import Choice
-from dicehall.dice.core.functions import FUNCTIONS, BuiltIn
+from dicehall.dice.core.functions import FUNCTIONS
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, Stake, Sum
 from dicehall.dice.core.pools import Pool, Predicate, test_for
@@ -133,12 +133,8 @@ class RuleCompiler(FormCompiler):
         self.spend(log, len(dice.steps) + len(dice.faces) * roller.summary.unique, node)
         return self.logged(log, node, roller, int(quantity), draws)
 
-    def implementation(self, function: BuiltIn) -> Callable[..., Any]:
-        """The odds override this, since their pools have not been rolled."""
-        return function.evaluate
-
     def _operation(self, node: Operation) -> Program:
-        return self._applied(node, self.implementation(FUNCTIONS[node.function]))
+        return self._applied(node, FUNCTIONS[node.function].evaluate)
 
     def _conversion(self, node: Conversion) -> Program:
         if not isinstance(node, TermAsPool):
