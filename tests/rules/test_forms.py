@@ -12,6 +12,8 @@ import icepool
 import pytest
 
 from dicehall import DiceError, Limits, Roll, Rules, odds, parse, roll
+from dicehall.casino.games.dice.lab_bench import Simulation
+from dicehall.chance.answers import exact_answer
 from dicehall.dice import evaluate, parse_text
 from dicehall.dice.roll.again import reroll_with_places
 
@@ -99,7 +101,7 @@ def test_a_sheet_s_own_given_may_come_later_or_from_elsewhere():
         ("best(keep from 100d100: keep)", "too many options"),
         ("best(keep from 9999d1: keep)", "too many dice to choose among"),
         ("best(k in 3..1: k)", "no number to choose"),
-        ("best(1000d1000, 999d1000kh500)", "too long"),
+        ("best(1000d1000, 999d1000kh500)", "to work out exactly"),
         ('best("a", "b")', "words have no mean"),
         ("best(d6)", "best is written"),
         ("best(keep from 3d6 keep)", "a : should follow"),
@@ -256,3 +258,23 @@ def test_a_long_chain_of_else_ifs_is_not_nested():
 def test_a_range_that_runs_backwards_gets_a_hint():
     assert "write 91..100" in roll("lookup(d100, ..90: 1, 91..00: 2, else: 3)").hints[0]
     assert "write 2..5" in roll("d6 in 5..2").hints[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let x = d6; given x > 3; x; 2x x + d4 vs 6",
+        "(given d6 > 3; d4); d8",
+        "d8; given d6 > 3; d4; d2",
+        "let x = d6; given x > 3; x vs d6",
+        "given (-d6) < -3; (d4 > 2)",
+    ],
+)
+def test_a_condition_among_several_rolls_and_stakes_is_printed_priced_and_simulated(text):
+    parsed = parse_text(text)
+    first, again = (roll(each, rng=random.Random(1)) for each in (text, str(parsed)))
+    assert again.result == first.result and Roll.from_json(first.to_json()) == first
+    assert len(exact_answer(parsed)) == len(first.rolls or [first])
+    simulation = Simulation(parsed, 20, random.Random(0))
+    simulation.advance(20)
+    assert simulation.made == 20

@@ -9,7 +9,7 @@ from threading import local
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from dicehall.dice import DiceError, Parsed, Roll, evaluate
-from dicehall.dice.core.constructs import Define, Let, Scoped, Staked
+from dicehall.dice.core.constructs import Define, Given, Let, Scoped, Staked
 from dicehall.dice.core.extent import measure_joined
 from dicehall.dice.core.nodes import Call, Negate, Node, Stake, is_constant
 from dicehall.dice.core.stack import deep_stack
@@ -373,7 +373,7 @@ def _has_stake(parsed: Parsed) -> bool:
     if parsed.stake is not None or parsed.rule is None:
         return parsed.stake is not None
     tree = parsed.tree
-    while isinstance(tree, Let | Define) or tree.is_modified:
+    while isinstance(tree, Let | Define | Given) or tree.is_modified:
         tree = tree.children()[-1]
     return isinstance(tree, Staked)
 

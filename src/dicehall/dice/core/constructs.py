@@ -308,8 +308,9 @@ class Several(Construct):
 
     def spell(self, write: Write) -> str:
         *earlier, last = self.operands
+        bindings = (Let, Define, Given)
         texts = [
-            write(r) if isinstance(r, Let | Define) else body_text(r, write, True) for r in earlier
+            write(r) if isinstance(r, bindings) else body_text(r, write, True) for r in earlier
         ]
         return "; ".join([*texts, body_text(last, write, True)])
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dicehall.dice import Parsed, Roll
-from dicehall.dice.core.constructs import Let, Several
+from dicehall.dice.core.constructs import Given, Let, Several
+from dicehall.dice.core.forms import Retry
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.formatting import result_text
 
@@ -77,8 +78,8 @@ class Readings:
 
 
 def _rolls(tree: Node) -> list[Node]:
-    while isinstance(tree, Let):
-        tree = tree.operands[1]
+    while isinstance(tree, Let | Given | Retry):
+        tree = tree.operands[-1]
     return (
         [*tree.operands[:-1], *_rolls(tree.operands[-1])] if isinstance(tree, Several) else [tree]
     )
