@@ -30,6 +30,15 @@ def run(*command):
     return perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def cpu_time(*command):
+    before = os.times()
+    run(*command)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
 def start_up():
     pairs = [
         (run(COMMAND, "-p", "3d6")[0], run(sys.executable, "-c", "pass")[0]) for _ in range(60)
@@ -50,8 +59,8 @@ def rule_file():
         for size in (1, 48_000):
             path = Path(folder, f"{size}.dice")
             path.write_text("".join(f"def a{n} = d20 + {n % 9}\n" for n in range(size)), "utf-8")
-            seconds = min(run(COMMAND, "-p", "a0", "--sheet", str(path))[0] for _ in range(5))
-            print(f"one roll from a file of {path.stat().st_size:,} bytes: {seconds:.2f} s")
+            seconds = min(cpu_time(COMMAND, "-p", "a0", "--sheet", str(path)) for _ in range(5))
+            print(f"one roll from {path.stat().st_size:,} bytes of rules: {seconds:.2f} s of CPU")
 
 
 def rolling():

@@ -28,7 +28,8 @@ from dicehall.tui.canvas.colours import Depth
 from tests.arena.throws import TRAY, readings, rolled, thrown
 
 ATTACK = "dnd_attack(5, 15, 2d6[slashing] + d4[fire], 3)"
-GAMES = """dnd_attack(5,10,d8) dnd_save(2,12,8d6) death_saves() pf2e(5,15) pbta(1) blades(0)
+GAMES = """dnd_strike(5,d8)
+dnd_attack(5,10,d8) dnd_save(2,12,8d6) death_saves() pf2e(5,15) pbta(1) blades(0)
 ironsworn(2) daggerheart(1,12) vampire(6,2,3) shadowrun(8) cthulhu(50,1) savage(8) cyberpunk(3)
 year_zero(3,2,1,1) genesys(2,1,2,1,1,1) ore(7) risk(4,3) warhammer(4,3,4,5,d3) dnd_strike(5,d8)"""
 

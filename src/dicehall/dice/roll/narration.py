@@ -196,7 +196,7 @@ class Narrator:
         """Give an expression a clause if it deserves one. Returns the expression."""
         trace, name = reached.trace, reached.name or name
         if isinstance(trace.node, Compare):
-            self._compare(name, *trace.children, holds=bool(trace.value))
+            self._compare(name, trace.children[0], trace.children[1], holds=bool(trace.value))
             return trace.node
         text = _write(node := self._expression(reached))
         is_sum = isinstance(node, ARITHMETIC)
