@@ -44,7 +44,7 @@ verdict"""
 LIMITS = "dice sides draws length nesting value steps depth words"
 TERM = "notation sides faces label multiplier subtotal dice capped wild name wave order"
 ROLLED_DIE = """value kept exploded crit fumble rerolled chain landed cause working score word
-counts marked"""
+counts marked discarded"""
 FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
         --seed --mute --graphics --record --version --no-log --set --sheet --campaign --markdown
