@@ -30,7 +30,7 @@ def hosted(scope=GAMES_ONLY, **hosting):
 def host_process(*arguments, port=0, **popen):
     """`dicehall --share --json`: gives its `link`, `host_link`, `port` and `process`."""
     command = [sys.executable, "-m", "dicehall", "--share", "--json", f"--port={port}", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **popen) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **popen) as process:
         try:
             links = json.loads(process.stdout.readline())
             port = port or int(links["link"].split("/")[2].rpartition(":")[2])

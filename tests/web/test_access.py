@@ -79,7 +79,7 @@ async def test_the_hosts_sheets_hidden_counters_and_rolls_alone_stay_with_the_ho
     memory = Memory()
     Sitting(1, memory).join(Rulebook(Scope())).enter("d20 # xyzzy")
     memory.close()
-    (sheet := tmp_path / "boss.dice").write_text("def plugh = 98765")
+    (sheet := tmp_path / "boss.dice").write_text("def plugh = 98765", "utf-8")
     with hosted(Scope(file_sheets([str(sheet)]))) as table:
         host, bob = await connect(table.host_link), await connect(table.link, "Bob")
         for line in ("/hide dragon = plugh", "dragon -= 3d1", "/undo"):
@@ -98,14 +98,14 @@ async def test_the_hosts_sheets_hidden_counters_and_rolls_alone_stay_with_the_ho
 
 
 async def test_no_clients_text_names_a_file(table, connect, tmp_path, private_home):
-    (sheet := tmp_path / "boss.dice").write_text("def plugh = 98765")
+    (sheet := tmp_path / "boss.dice").write_text("def plugh = 98765", "utf-8")
     for guest in (await connect(table.link, "Bob"), await connect(table.host_link)):
         assert (await guest.ask("enter", line=f"/load {sheet}"))["type"] == "error"
         for name in (str(sheet), "../../escaped.dice"):
             assert (await guest.ask("sheet", name=name, text="def own = 1"))["type"] == "done"
         await guest.ask("enter", line="def more = 2")
         assert (await guest.ask("enter", line="plugh"))["type"] == "error"
-    assert sheet.read_text() == "def plugh = 98765"
+    assert sheet.read_text("utf-8") == "def plugh = 98765"
     assert not list(private_home.parent.glob("*.dice")) + list(private_home.rglob("*.dice"))
 
 

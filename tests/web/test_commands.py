@@ -41,12 +41,12 @@ def test_a_name_is_this_computers_and_no_others(at, monkeypatch, tmp_path):
 
 
 def test_sheets_values_and_dialects_go_with_the_roll(at, tmp_path):
-    (sheet := tmp_path / "mira.dice").write_text("def hit = 3d1 + dex\ndef dex = 1")
+    (sheet := tmp_path / "mira.dice").write_text("def hit = 3d1 + dex\ndef dex = 1", "utf-8")
     assert at("Mira", "--sheet", str(sheet), "-p", "mira.hit").out == "4\n"
     assert at("Mira", "--sheet", str(sheet), "--set", "dex=4", "-p", "hit").out == "7\n"
     assert "unknown name" in at("Mira", "-p", "hit").err
     assert at("Mira", "--dialect", "roll20", "-p", "/r 5d1>1").out == "5\n"
-    sheet.write_text("def hit = 3d")
+    sheet.write_text("def hit = 3d", "utf-8")
     assert "mira.dice, line 1" in at("Mira", "--sheet", str(sheet), "-p", "hit").err
     assert at("Mira", "--sheet", str(sheet), "-p", "2d1").out == "2\n"
 

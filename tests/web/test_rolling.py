@@ -148,11 +148,10 @@ async def test_several_rolls_come_as_rows_with_their_sum(table, connect):
 async def test_a_change_follows_the_roll_that_made_it(table, connect):
     mira, watcher = await connect(table.link, "Mira"), await connect(table.link)
     await mira.ask("enter", line="hp = 20")
-    start = len(watcher.heard) + 2
     await mira.ask("enter", line="hp -= 3d1")
     await watcher.next("notice", typed="hp -= 3d1")
-    told = [m for m in watcher.heard[start - 2 :] if m["type"] in ("entry", "tracker")]
-    assert [m["type"] for m in told] == ["tracker", "entry", "tracker"]
+    told = [m for m in watcher.heard if m["type"] in ("entry", "tracker")]
+    assert [m["type"] for m in told] == ["tracker", "tracker", "entry", "tracker"]
     assert [(c["name"], c["reading"]) for c in told[-1]["counters"]] == [("mira.hp", "17/20")]
 
 

@@ -165,7 +165,7 @@ async def test_behind_nginx_with_tls_and_under_a_path(tmp_path, strip):
 
     with hosted(public_url=f"https://127.0.0.1:{outer}/dice/") as table:
         settings = tmp_path / "nginx.conf"
-        settings.write_text(NGINX.format(outer=outer, inner=table.port, strip=strip))
+        settings.write_text(NGINX.format(outer=outer, inner=table.port, strip=strip), "utf-8")
         with subprocess.Popen(["nginx", "-p", tmp_path, "-c", settings, "-e", "stderr"]) as nginx:
             try:
                 wait_until(lambda: nginx.poll() is not None or is_up())
@@ -181,9 +181,9 @@ async def test_behind_nginx_with_tls_and_under_a_path(tmp_path, strip):
                     assert entry["result"]["headline"] == str(json.loads(rolled.stdout)["total"])
                     assert (await page.next("throw"))["throw"]
                     if strip:
-                        doubting = subprocess.run(command, capture_output=True, text=True)
+                        doubting = subprocess.run(command, capture_output=True, encoding="utf-8")
                         assert "its certificate is not trusted" in doubting.stderr
             finally:
                 nginx.terminate()
-        requests = (tmp_path / "access.log").read_text()
+        requests = (tmp_path / "access.log").read_text("utf-8")
         assert "/dice/socket" in requests and table.link.secret[8:] not in requests

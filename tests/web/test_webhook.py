@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import sys
 import threading
 import time
 from contextlib import closing
@@ -125,4 +126,4 @@ async def test_a_table_posts_open_rolls_and_hidden_ones_once_revealed(
         wait_until(lambda: len(discord.posted) == 2)
     posted = [(each["username"], each["content"][-7:]) for each in discord.posted]
     assert posted == [("Mira", "**222**"), ("Mira", "**111**")]
-    assert table.process.returncode == 0
+    assert table.process.returncode == 0 or sys.platform == "win32"

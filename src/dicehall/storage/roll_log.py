@@ -176,6 +176,12 @@ class RollLog(Database):
             self.run(query.format(each), (request_id, player)) for each in ("rolls", "states")
         )
 
+    def shared_numbers(self, count: int, after: int | None = None) -> list[int]:
+        """Of rolls made at a shared table: the newest, or else those next `after` one."""
+        order = "DESC" if after is None else "ASC"
+        query = f"SELECT number FROM rolls WHERE player != '' AND number > ? ORDER BY 1 {order}"
+        return [number for (number,) in self.run(f"{query} LIMIT ?", (after or 0, count))]
+
     def number_of(self, request_id: str) -> int | None:
         """Of the roll that a request made."""
         rows = self.run("SELECT number FROM rolls WHERE request_id = ?", (request_id,))

@@ -31,7 +31,7 @@ def token_for(link: Link, name: str) -> str:
         if not (path.exists() and path.stat().st_size):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)
-            path.write_text(secrets.token_hex(32))
+            path.write_bytes(secrets.token_hex(32).encode())
         key = path.read_bytes()
     except OSError as error:
         raise TableError(f"cannot keep your seat's key in {path}: {error.strerror}") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 
 from dicehall.dice import DiceError
 from dicehall.dice.syntax.words import folded
@@ -16,6 +17,8 @@ from dicehall.web.entries import controls
 from dicehall.web.protocol import Refusal
 from dicehall.web.roster import Member
 from dicehall.web.table import Table
+
+_MOST_SEARCHED = 2000
 
 
 def add_commands(seat: LocalSeat, table: Table, member: Member) -> None:
@@ -43,7 +46,8 @@ def _run(handler: Callable[[Request], Sequence[Outcome]], request: Request) -> S
 
 def _reveal(seat: LocalSeat, table: Table, member: Member, request: Request) -> Sequence[Outcome]:
     def latest_hidden(log: RollLog) -> int | None:
-        own = (r for r in log.listing() if r.player == member.name and controls(member, r))
+        recent = islice(log.listing(), _MOST_SEARCHED)
+        own = (r for r in recent if r.player == member.name and controls(member, r))
         return next((roll.number for roll in own if roll.is_secret), None)
 
     def uncover(state: TableState) -> Revised:

@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
-from itertools import islice
 from typing import Any, TypeVar
 
 from dicehall.dice import DiceError, Roll
@@ -73,10 +72,10 @@ class Feed:
             return self._sitting.memory.read(query)
 
     def _newest(self, count: int) -> list[int]:
-        return self.read(lambda log: _numbers(log.listing(), count)) or []
+        return self.read(lambda log: log.shared_numbers(count)) or []
 
     def _numbers_after(self, after: int) -> list[int]:
-        return self.read(lambda log: _numbers(log.rolls(whole=False, after=after), _PAGE)) or []
+        return self.read(lambda log: log.shared_numbers(_PAGE, after)) or []
 
     def _load(self, number: int) -> Post:
         return self.post_of(self.rolled(self.logged(number)))
@@ -147,8 +146,3 @@ class Feed:
 
         self._waiting.append(rolled)
         return asyncio.create_task(packed())
-
-
-def _numbers(rolls: Iterable[LoggedRoll], count: int) -> list[int]:
-    numbers: Iterator[int] = (roll.number for roll in rolls if roll.player)
-    return list(islice(numbers, count))

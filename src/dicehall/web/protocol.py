@@ -18,6 +18,7 @@ USUAL_PORT = 3423
 MOST_SEATS = 50
 MOST_WATCHERS = 500
 ROLLS_A_SECOND = 5
+REQUESTS_A_SECOND = 40
 MOST_SHEET_BYTES = 200_000
 MOST_MESSAGE_BYTES = 1_000_000
 LONGEST_NAME = 24
@@ -25,11 +26,9 @@ LONGEST_ID = 64
 SHORTEST_TOKEN = 22
 
 Code = Literal[
-    # These end the connection, and trying again will not help.
     "version",
     "link",
     "removed",
-    # These leave it open, if it has said hello.
     "malformed",
     "full",
     "name",

@@ -1,12 +1,13 @@
 """A table's log, read through its link."""
 
+import time
 from collections.abc import Iterator
 from typing import Any
 
 from dicehall.storage.roll_log import LoggedRoll, RollLog
 from dicehall.web.client import TableClient
 from dicehall.web.links import Link, TableError
-from dicehall.web.protocol import Log, Message, Refusal
+from dicehall.web.protocol import REQUESTS_A_SECOND, Log, Message, Refusal
 
 
 class RemoteLog(RollLog):
@@ -15,6 +16,7 @@ class RemoteLog(RollLog):
     def __init__(self, link: Link) -> None:
         super().__init__(None)
         self._page: list[dict[str, Any]] = []
+        self._asked = 0.0
         self._client = TableClient(link, recent=0, wants=())
         self._client.hear = self._hear
         self._opened.callback(self._client.close)
@@ -32,6 +34,9 @@ class RemoteLog(RollLog):
             after, last = page[-1].number, None
 
     def _ask(self, request: Log) -> list[LoggedRoll]:
+        # Half of the host's limit on requests.
+        time.sleep(max(self._asked + 2 / REQUESTS_A_SECOND - time.monotonic(), 0))
+        self._asked = time.monotonic()
         try:
             self._client.ask(request)
         except Refusal as refusal:

@@ -53,7 +53,7 @@ class RemoteSeat(Company):
         self._client = TableClient(link, name, dice=dice, wants=("throws", "records"))
         self._client.hear, self._client.on_trouble = self._hear, self._on_trouble
         self._client.open()
-        self.is_seeded, self.felt = self._client.welcome["seeded"], self._client.welcome["felt"]
+        self.is_seeded = self._client.welcome["seeded"]
         rulebook.commands += table_commands(is_host=self._client.welcome["host"])
         self._has_caught_up, self.close = True, self._client.close
 

@@ -22,7 +22,6 @@ from dicehall.web.roster import COLOURS, Member
 from dicehall.web.table import Client, Place, Table
 
 _HELLO_SECONDS = 10
-_REQUESTS_A_SECOND = 40
 _MOST_CONNECTIONS_OF_A_SEAT = 8
 _LIMITS = {
     "seats": protocol.MOST_SEATS,
@@ -62,7 +61,7 @@ async def visit(table: Table, connection: Connection) -> None:
 class _Stay:
     def __init__(self, table: Table, client: Client) -> None:
         self._table, self._client, self._send = table, client, client.connection.send
-        self._rate = RateLimit(_REQUESTS_A_SECOND, "requests a second")
+        self._rate = RateLimit(protocol.REQUESTS_A_SECOND, "requests a second")
         self._odds: asyncio.Task[None] | None = None
 
     async def begin(self, hello: Hello) -> None:

@@ -257,8 +257,8 @@ class CasinoApp(HallApp[None]):
 
     def open_arena(self, roll: "Roll | None" = None) -> None:
         """Throw a decided roll, or with none let the player type their own."""
+        from dicehall.tui.arena.app import screen_for
         from dicehall.tui.arena.screen import ArenaScreen
-        from dicehall.tui.arena.shared import screen_for
         from dicehall.tui.arena.state import ArenaState
 
         casino, speaker, graphics = self.casino, self._speaker, self._graphics

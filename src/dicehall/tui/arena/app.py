@@ -4,9 +4,16 @@ from dicehall.arena.styles import CLASSIC, Style
 from dicehall.sound.speaker import Speaker
 from dicehall.tui.app import HallApp
 from dicehall.tui.arena.roller import RollerScreen
-from dicehall.tui.arena.shared import screen_for
 from dicehall.tui.arena.state import ArenaState
 from dicehall.tui.canvas.probe import Graphics
+
+
+def screen_for(state: ArenaState) -> type[RollerScreen]:
+    if state.company is None:
+        return RollerScreen
+    from dicehall.tui.arena.shared import SharedScreen
+
+    return SharedScreen
 
 
 class ArenaApp(HallApp[bool]):

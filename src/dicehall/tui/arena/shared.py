@@ -15,10 +15,11 @@ from dicehall.sitting.outcomes import Changed, Outcome, Rolled
 from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui.arena.panes import Pane
 from dicehall.tui.arena.roller import RollerScreen
-from dicehall.tui.arena.state import ArenaState, Mode
+from dicehall.tui.arena.state import Mode
 from dicehall.tui.arena.table_pane import TablePane, presence
 from dicehall.tui.keys import Key, find_key
 from dicehall.web.company import Company, News
+from dicehall.web.throws import TRAY
 
 _TICK = 0.1
 _READING_SECONDS = 1.2
@@ -45,7 +46,7 @@ class SharedScreen(RollerScreen, inherit_bindings=False):
         self._listed: dict[str, int] = {}
         self._read_at, self._newest = 0.0, self.state.seat.table
         self._shown_presence: object = None
-        self.follows_table = False
+        self.follows_table, self.view.fixed_tray = False, TRAY
         yield self._presence
         yield from super().compose()
 
@@ -74,13 +75,22 @@ class SharedScreen(RollerScreen, inherit_bindings=False):
 
     def keys(self) -> list[Key]:
         link = Key("f12 ctrl+t", "", partial(self._toggle, self._table_pane))
+        if self._pane is self._table_pane:
+            back = Key("escape enter", "Back", partial(self._open, None))
+            return [*self._table_pane.keys(), back, link]
         return [*super().keys(), *[link] * (not self._controls.picking)]
 
     def press(self, key: str, when: float) -> None:
         self.open()
-        if self._pane is self._table_pane and (key == "enter" or not find_key(self.keys(), key)):
+        if self._pane is self._table_pane and not find_key(self.keys(), key):
             self._open(None)
         super().press(key, when)
+
+    def show_keys(self) -> None:
+        if self._pane is self._table_pane:  # Tab is the pane's, and not the mode's.
+            self.key_bar.show(self.keys())
+        else:
+            super().show_keys()
 
     def present(self, outcomes: Sequence[Outcome], instantly: bool = False) -> None:
         """The player's own go ahead of what is waiting, which must then not turn the table back."""
@@ -192,7 +202,3 @@ class SharedScreen(RollerScreen, inherit_bindings=False):
             self._presence.update(presence(company, self._results, width), layout=False)
             if self._pane is self._table_pane:
                 self._table_pane.fill()
-
-
-def screen_for(state: ArenaState) -> type[RollerScreen]:
-    return RollerScreen if state.company is None else SharedScreen

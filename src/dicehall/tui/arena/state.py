@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dicehall.dice import Parsed, Roll
 from dicehall.dice.core.limits import USUAL
@@ -15,7 +15,9 @@ from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.sitting.seat import Seat
 from dicehall.sitting.sitting import Sitting
 from dicehall.tui.line import TypedLine
-from dicehall.web.company import Company
+
+if TYPE_CHECKING:
+    from dicehall.web.company import Company
 
 _MOST_TALLIED = 200
 
@@ -36,7 +38,7 @@ class ArenaState:
         dialect: str = OWN_DIALECT,
         logged: bool = True,
         campaign: str = "",
-        company: Company | None = None,
+        company: "Company | None" = None,
         listener: Callable[[Outcome], None] | None = None,
         notices: deque[tuple[str, str]] | None = None,
     ) -> None:

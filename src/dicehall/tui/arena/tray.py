@@ -109,6 +109,8 @@ class TrayView(Canvas):
     def __init__(self, graphics: Graphics, style: Style, *, rehearse: bool = True) -> None:
         super().__init__(graphics)
         self._style = style
+        self.fixed_tray: Tray | None = None
+        """A shared table's, which is the same shape for everyone."""
         self._easel: Easel | None = None
         self._film: Film = lambda _: TrayState(self.tray)
         self._length = 0.0
@@ -118,6 +120,8 @@ class TrayView(Canvas):
     @property
     def tray(self) -> Tray:
         """The tray that suits the canvas now. A throw keeps its own through a resize."""
+        if self.fixed_tray is not None:
+            return self.fixed_tray
         width, height = self.graphics.cell_size()
         return Tray.filling(max(self.size.width, 1) * width / (max(self.size.height, 1) * height))
 
