@@ -10,6 +10,7 @@ from typing import Any
 from dicehall.chance.budget import TooCostlyError, spend
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.compiler import Computation, RollArgument, is_passing
+from dicehall.chance.rules.facts import callees, is_recursive
 from dicehall.chance.rules.lazy_pool import AnyPool, Derived, DiceSource, LazyPool
 from dicehall.chance.rules.loops.equations import Call
 from dicehall.chance.rules.loops.solver import StillOpenError
@@ -17,11 +18,10 @@ from dicehall.chance.rules.operations import OperationOdds
 from dicehall.chance.rules.outcomes import Outcomes, holds_pools, listed_if_owned, with_pools
 from dicehall.chance.rules.reading import sorted_throws
 from dicehall.chance.rules.remainders import CountedAlreadyError, Slots, read_later, remainder_of
-from dicehall.chance.rules.facts import callees, is_recursive
 from dicehall.chance.rules.shaping import View
 from dicehall.dice.core.constructs import Function, Invoke
 from dicehall.dice.core.limits import Limits
-from dicehall.dice.core.nodes import Node, walk
+from dicehall.dice.core.nodes import Node
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.rule_evaluator import Names, error_at_call
 

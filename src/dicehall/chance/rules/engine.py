@@ -16,12 +16,12 @@ from dicehall.chance.budget import TooCostlyError, spend
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.calls import CallOdds
 from dicehall.chance.rules.compiler import Computation
+from dicehall.chance.rules.facts import Judged, Met, Unmet, Unpack
 from dicehall.chance.rules.lazy_pool import EVERY_DIE, LazyPool
 from dicehall.chance.rules.loops.equations import Decision, moment
 from dicehall.chance.rules.loops.policy import first_best
 from dicehall.chance.rules.loops.solver import solve
 from dicehall.chance.rules.outcomes import UNMET, Conditioned, Mixer, Outcomes, Unknown, mixed
-from dicehall.chance.rules.facts import Judged, Met, Unmet, Unpack
 from dicehall.chance.rules.shaping import CONDITION, View
 from dicehall.dice.core.constructs import If, Invoke, Let, Lookup, RollRef
 from dicehall.dice.core.forms import Choice, Retry

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
 from math import gcd
 
 from dicehall.dice.errors import DiceError
@@ -25,9 +24,10 @@ class RepairableError(DiceError):
 def with_repair(error: DiceError, is_valid: Callable[[str], bool]) -> DiceError:
     """`is_valid` tries a spelling, so that only one that works is ever offered."""
     text, at = Scanner(error.text).cased, error.position
-    for fault, spelling in chain(
-        _rule_repairs(text[:at], text[at:]), _repairs(text[:at], text[at:])
-    ):
+    for fault, spelling in _rule_repairs(text[:at], text[at:]):
+        if is_valid(spelling):
+            return DiceError(f"{fault}; write {spelling.strip()}", at, error.text)
+    for fault, spelling in _repairs(text[:at], text[at:]):
         if is_valid(spelling):
             repairable = RepairableError(f"{fault}; write {spelling.strip()}", at, error.text)
             repairable.fault = error.message
