@@ -16,7 +16,7 @@ CASES = [
     ("casino --id", {"--idle"}),
     ("audit luck", {"luck-bet"}),
     ("floor --preset q", {"quiet"}),
-    ("odds 3d6 --c", {"--compare", "--csv"}),
+    ("odds 3d6 --c", {"--campaign", "--compare", "--csv"}),
     ("completion z", {"zsh"}),
 ]
 BASH = """
