@@ -11,7 +11,6 @@ import random
 import shelve
 import signal
 import sqlite3
-import sys
 from collections import Counter
 from pathlib import Path
 from statistics import geometric_mean, quantiles
@@ -143,7 +142,9 @@ def speed(options):
         wanted, slow = theirs(text, 2 * options.limit)
         if slow > SLOW_SECONDS and not isinstance(wanted, str):
             found, fast = ours(text)
-            if not isinstance(found, str):
+            if isinstance(found, str):
+                print(f"{name:>6}  left out: {found}")
+            else:
                 timed.append((slow / fast, name, slow, fast))
     for ratio, name, slow, fast in sorted(timed)[:10]:
         print(f"{name:>6}  dyceum {slow:6.3f} s  dicehall {fast:6.3f} s  {ratio:5.1f}x")
@@ -159,11 +160,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("clone", type=Path, metavar="CLONE")
-    parser.add_argument("--programs", type=int, default=3000, help="the size of the sample")
+    parser.add_argument("--programs", type=int, default=6000, help="the size of the sample")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--limit", type=float, default=2, help="dyceum's CPU seconds for each")
     parser.add_argument("--cache", help="a file that keeps dyceum's answers between runs")
     options = parser.parse_args()
     options.cache = options.cache or str(options.clone / "dyceum-answers")
-    sys.set_int_max_str_digits(0)
     jobs[options.job](options)

@@ -16,8 +16,15 @@ import atheris
 sys.path.append(str(Path(__file__).parents[1]))
 
 with atheris.instrument_imports(
-    include=["dicehall.dice", "dicehall.chance.rules", "dicehall.casino.player", "dicehall.web"]
+    include=[
+        "dicehall.dice",
+        "dicehall.chance.rules",
+        "dicehall.casino.player",
+        "dicehall.web",
+        "dicehall.anydice",
+    ]
 ):
+    import dicehall.anydice.advice
     import dicehall.chance.rules.chooser
     import dicehall.chance.rules.results
     import dicehall.dice.misreads
@@ -27,6 +34,7 @@ with atheris.instrument_imports(
     import dicehall.dice.syntax.dialects.roll20
     import dicehall.dice.syntax.reader
     import dicehall.dice.syntax.tables.entries  # noqa: F401
+    from dicehall.anydice.interpreter import run
     from dicehall.casino.player import dice_arena
     from dicehall.casino.player.player import Player
     from dicehall.casino.save import SaveFile
@@ -100,6 +108,16 @@ TABLES = (
     "2B\tRoll\tB\tRoll\na\t1,3\tb\t2\n\tc",
     "3d6 A\n1-2 - a\n b\n3. c\n4-6: (d4+1)x2\n# B\nC:\n- d\n- {a}\n# E\nName\nf\ng",
 )
+PROGRAMS = (
+    'output [highest 3 of 4d6] + d{1..3:2,-1} named "a"\nloop N over {1..3} {output -Nd4/2^N}',
+    "function: f R:s t T:n { if 1@R = T {result: [count {5,6} in R]} else if R > 2 {X: R+0}\n"
+    "result: #R * {1,3}@[sort R] } output [f 5d6 t d3] \\ note \\",
+    'set "maximum function depth" to 4 set "position order" to "lowest first" D: 2d(d2)d3\n'
+    'function: e N:n D:d { if N = 1 {result: N + [e D D]} } output [e d2 D] named "[D]"',
+    "output !([explode d4] >= [middle 1 of 3d6]) | [2d4 contains 2] & {1,3}@3d4 != 2@123",
+    "output [lowest 2 of 2d4 and {3}] - [absolute [highest of d{} and 2]] * [maximum of 0d0]",
+    "Output highest of 2D20, 4d6kh3*1.5 named 'x' // y\nx == (1,2",
+)
 SAVES = (
     "player.name=Zoë\ncfg.colors=1\necon.chips=1,200\necon.dollars=5\ninv.vip=1\n# note\n",
     "house.balance=-40\r\nhouse.paid=9\r\npig.wins=2\r\npig.best=9\r\nultra.house_pl=7\r\n",
@@ -172,6 +190,18 @@ def read_tables(data):
         assert is_plain("".join([str(error), *error.pointer()]))
 
 
+def read_program(data):
+    try:
+        outputs, _ = run(source_of(decoded(data)), 0.3)
+    except DiceError as error:
+        assert error.line and 0 <= error.position <= len(error.text)
+        assert is_plain("".join([str(error), *error.pointer()]))
+        return
+    for _, odds in outputs:
+        assert odds.totals == sorted(set(odds.totals))
+        assert all(weight > 0 for _, weight in odds.weighted())
+
+
 def read_save(data):
     path = Path(scratch, "save.conf")
     path.write_bytes(data)
@@ -195,6 +225,7 @@ TARGETS = {
     "forms": (read_rule, FORMS),
     "sheet": (read_sheet, SHEETS),
     "tables": (read_tables, TABLES),
+    "anydice": (read_program, PROGRAMS),
     "import": (read_save, SAVES),
     "table": (fuzzed.send_to_a_table, fuzzed.SAMPLES),
     **{

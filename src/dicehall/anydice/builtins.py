@@ -10,6 +10,9 @@ from dicehall.anydice.settings import Settings
 from dicehall.anydice.values import EMPTY, Numbers, Pool, Value, as_pool, pool_of
 from dicehall.chance.variables import RandomVariable, sum_of_ranks
 
+# From this many values, a table is quicker than a search.
+_MANY_VALUES = 20
+
 
 class BuiltIn(NamedTuple):
     """`evaluate` takes the Settings, and then an argument for each of `types`.
@@ -17,38 +20,39 @@ class BuiltIn(NamedTuple):
     As for any function, dice are expanded for a type n or s. A type N or S takes dice as they are.
     """
 
-    usage: str
+    written: str
     types: str
     evaluate: Callable[..., Value]
-
-    @property
-    def signature(self) -> Signature:
-        return tuple([ARGUMENT if word.isupper() else word for word in self.usage.split()])
 
 
 def _absolute(_: Settings, value: int | Pool) -> Value:
     return abs(value) if isinstance(value, int) else pool_of(value.total.mapped(abs))
 
 
-def _count(_: Settings, values: Numbers, within: Numbers | Pool) -> Value:
-    if isinstance(within, tuple):
+def _count(_: Settings, values: Numbers, within: Numbers | Pool) -> int | Pool:
+    if isinstance(within, tuple) and len(values) < _MANY_VALUES:
         return sum(map(within.count, values))
-    times = Counter(values)
-    return pool_of(within.die.mapped(times.__getitem__).repeated(within.count))
+    values = tuple(values)
+    times = values.count if len(values) < _MANY_VALUES else Counter(values).__getitem__
+    if isinstance(within, Pool):
+        return EMPTY if within is EMPTY else Pool(within.die.mapped(times).repeated(within.count))
+    return sum(map(times, within)) if isinstance(within, tuple) else within.scored(values, times)
 
 
-def _contains(_: Settings, within: Numbers | Pool, value: int) -> Value:
-    if isinstance(within, tuple):
-        return +(value in within)
+def _contains(settings: Settings, within: Numbers | Pool, value: int) -> Value:
+    if not isinstance(within, Pool):
+        return +(_count(settings, (value,), within) != 0)
     matches = pool_of(within.die.mapped(lambda face: +(face == value)), within.count)
-    return _keep("highest", _, 1, matches)
+    return _keep("highest", settings, 1, matches)
 
 
 def _explode(settings: Settings, dice: Pool) -> Value:
     return dice if dice is EMPTY else Pool(dice.total.exploded(settings.explode_depth))
 
 
-def _extreme(function: Callable[[int, int], int], _: Settings, a: Value, b: Value) -> Value:
+def _extreme(
+    function: Callable[[int, int], int], _: Settings, a: int | Pool, b: int | Pool
+) -> Value:
     if isinstance(a, int) and isinstance(b, int):
         return function(a, b)
     if a is EMPTY or b is EMPTY:
@@ -58,7 +62,7 @@ def _extreme(function: Callable[[int, int], int], _: Settings, a: Value, b: Valu
 
 def _keep(end: str, _: Settings, amount: int, *parts: Numbers | Pool) -> Value:
     pools = [part for part in parts if isinstance(part, Pool)]
-    numbers = sorted([number for part in parts if isinstance(part, tuple) for number in part])
+    numbers = sorted([number for part in parts if not isinstance(part, Pool) for number in part])
     size = len(numbers) + sum([pool.count for pool in pools])
     amount = max(0, min(amount, size))
     start = {"lowest": 0, "middle": (size - amount + 1) // 2, "highest": size - amount}[end]
@@ -77,16 +81,16 @@ def _maximum(_: Settings, dice: Pool) -> int:
 
 def _reverse(_: Settings, numbers: Numbers | Pool) -> Value:
     # Each throw would give a sequence, and those are summed.
-    return numbers[::-1] if isinstance(numbers, tuple) else pool_of(numbers.total)
+    return pool_of(numbers.total) if isinstance(numbers, Pool) else tuple(numbers)[::-1]
 
 
 def _sort(settings: Settings, numbers: Numbers | Pool) -> Value:
-    if isinstance(numbers, tuple):
-        return tuple(sorted(numbers, reverse=settings.highest_first))
-    return pool_of(numbers.total)
+    if isinstance(numbers, Pool):
+        return pool_of(numbers.total)
+    return tuple(sorted(numbers, reverse=settings.highest_first))
 
 
-LIBRARY = (
+_FUNCTIONS = (
     BuiltIn("absolute NUMBER", "N", _absolute),
     BuiltIn("SEQUENCE contains NUMBER", "Sn", _contains),
     BuiltIn("count VALUES in SEQUENCE", "sS", _count),
@@ -105,3 +109,7 @@ LIBRARY = (
         for more in (1, 2)
     ],
 )
+LIBRARY: dict[Signature, BuiltIn] = {
+    tuple([ARGUMENT if word.isupper() else word for word in each.written.split()]): each
+    for each in _FUNCTIONS
+}

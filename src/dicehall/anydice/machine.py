@@ -6,26 +6,26 @@ which gives AnyDice's dynamic scope: a function sees its caller's variables.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import product
-from math import prod
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from dicehall.anydice.builtins import LIBRARY, BuiltIn
+from dicehall.anydice.expansion import Numbers, Source, Throws, expand
 from dicehall.anydice.nodes import Definition, Signature
 from dicehall.anydice.settings import Settings
 from dicehall.anydice.usage import Usage
-from dicehall.anydice.values import EMPTY, Pool, Value, as_pool, pool_of
-from dicehall.chance.budget import afford, paced
-from dicehall.chance.throws import sorted_throws
-from dicehall.chance.variables import Mixture
-from dicehall.chance.weights import multisets
+from dicehall.anydice.values import EMPTY, Pool, Value, as_pool, total
+from dicehall.anydice.watch import Watch
 
 # A compiled statement gives the function's result, or None to go on.
 Action: TypeAlias = Callable[[], Value | None]
-Cases: TypeAlias = Iterable[tuple[Value, int]]
 
-_MOST_REMEMBERED = 200_000
+# A loop that feeds dice back into themselves can double the digits of their weights at each turn.
+# Past the first size they are rounded to the second, which is still finer than any float.
+_MOST_EXACT_BITS, _ROUNDED_BITS = 32_768, 1_280
+# What is remembered is forgotten when it comes to about this many bytes.
+_MOST_REMEMBERED = 150e6
+_BYTES_PER_RESULT, _BYTES_PER_VALUE = 400, 100
 
 
 class Function(NamedTuple):
@@ -37,21 +37,28 @@ class Function(NamedTuple):
     slots: list[int]
 
     @property
-    def types(self) -> str:
-        return self.definition.types
+    def written(self) -> str:
+        names = iter(self.definition.parameters)
+        return " ".join(
+            [word if word.isalpha() else next(names) for word in self.definition.signature]
+        )
 
 
 class Machine:
-    def __init__(self) -> None:
+    def __init__(self, watch: Watch) -> None:
+        self.watch = watch
         self.variables: list[Any] = []
         self.slots: dict[str, int] = {}
-        self.functions: dict[Signature, Function | BuiltIn] = {b.signature: b for b in LIBRARY}
+        self.functions: dict[Signature, Function | BuiltIn] = dict(LIBRARY)
+        # Every definition in the program, whether or not it has been reached.
+        self.declared: set[Signature] = set()
         self.settings = Settings()
-        self.depth = 0
-        self.was_cut_short = False
-        # The greatest depth asked for since the current call began.
-        self._deepest = 0
-        self._results: dict[object, tuple[Value, int]] = {}
+        self.was_cut_short = self.has_rounded = False
+        # The calls in progress, and the most that were asked for since the latest began.
+        self._depth = self._deepest = 0
+        # Dice are keys by identity. That is enough, as a repeated operation gives the same object.
+        self._results: dict[Hashable, Any] = {}
+        self._bytes_remembered = 0.0
         self._inputs: dict[Signature, list[int]] = {}
 
     def slot(self, name: str) -> int:
@@ -61,54 +68,80 @@ class Machine:
         return self.slots[name]
 
     def define(self, function: Function) -> None:
-        self.functions[function.definition.signature] = function
-        self._results.clear()
-        self._inputs.clear()
+        if self.functions.get(function.definition.signature) is not function:
+            self.functions[function.definition.signature] = function
+            self._inputs.clear()
+            self._forget()
 
-    def set(self, name: str, value: Value | str) -> None:
-        self.settings = self.settings.changed(name, value)
-        self._results.clear()
+    def configure(self, name: str, value: Value | str) -> None:
+        before, self.settings = self.settings, self.settings.changed(name, value)
+        if self.settings != before:
+            self._forget()
+
+    def release(self) -> None:
+        """The compiled closures form cycles, so large values would wait for the collector."""
+        self.variables.clear()
+        self._forget()
+
+    def on_dice(self, operation: Callable[..., Value], *operands: Any) -> Value:
+        """`operation(*operands)`, worked out only once."""
+        self.watch.check()
+        key = operation, *operands
+        result: Value | None = self._results.get(key)
+        if result is None:
+            result = self._results[key] = self._admitted(operation(*operands), operands)
+        return result
 
     def call(self, function: Function | BuiltIn, arguments: list[Any]) -> Value:
-        depth, limit = self.depth + 1, self.settings.function_depth
+        self.watch.check()
+        depth, limit = self._depth + 1, self.settings.function_depth
         if depth > self._deepest:
             self._deepest = depth
         if depth > limit:
             self.was_cut_short = True
             return EMPTY
-        expanded = _convert(arguments, function.types)
         if isinstance(function, BuiltIn):
-            if not expanded:
-                return function.evaluate(self.settings, *arguments)
-            settings, evaluate = self.settings, function.evaluate
-            return self._expand(
-                lambda: evaluate(settings, *arguments),
-                arguments,
-                function.types,
-                expanded,
-                arguments,
-                range(len(arguments)),
-            )
+            if self._convert(arguments, function.types):
+                return self.on_dice(self._run_built_in, function, *arguments)
+            return function.evaluate(self.settings, *arguments)
 
-        # A result holds at any depth that leaves it room. One that was cut short holds at its own.
+        self._convert(arguments, function.definition.types)
         variables, signature = self.variables, function.definition.signature
         if (inputs := self._inputs.get(signature)) is None:
             inputs = self._inputs[signature] = self._inputs_of(function)
-        key = (signature, *arguments, *[variables[slot] for slot in inputs])
-        known = self._results.get(key)
+        key = signature, *arguments, *[variables[slot] for slot in inputs]
+        # A result holds at any depth that leaves room for its own calls. One that was cut short
+        # holds only at the depth where it was found.
+        known: tuple[Value, int] | None = self._results.get(key)
         if known is None or depth + known[1] > limit:
             known = self._results.get((depth, key))
         if known is None:
-            afford()
-            outer, self._deepest, self.depth = self._deepest, depth, depth
-            known = self._run(function, arguments, expanded), self._deepest - depth
-            self._deepest, self.depth = outer, depth - 1
-            if len(self._results) >= _MOST_REMEMBERED:
-                self._results.clear()
+            outer, self._deepest, self._depth = self._deepest, depth, depth
+            known = (
+                self._admitted(self._run(function, arguments, inputs), key),
+                self._deepest - depth,
+            )
+            self._deepest, self._depth = outer, depth - 1
             self._results[key if depth + known[1] <= limit else (depth, key)] = known
         if depth + known[1] > self._deepest:
             self._deepest = depth + known[1]
         return known[0]
+
+    def _convert(self, arguments: list[Any], types: str) -> bool:
+        """Gives numbers and sequences the types of their parameters. True if there are dice."""
+        has_dice = False
+        for place, kind in enumerate(types):
+            argument = arguments[place]
+            if type(argument) is Pool:
+                has_dice = True
+            elif kind == "d":
+                arguments[place], has_dice = self.on_dice(as_pool, total(argument)), True
+            elif type(argument) is int:
+                if kind in "sS":
+                    arguments[place] = (argument,)
+            elif kind in "nN":
+                arguments[place] = total(argument)
+        return has_dice
 
     def _inputs_of(self, function: Function) -> list[int]:
         """The slots of the outer variables that its result may depend on."""
@@ -122,92 +155,69 @@ class Machine:
                 waiting += callee.usage.calls
         return [self.slots[name] for name in names - set(function.definition.parameters)]
 
-    def _run(self, function: Function, arguments: list[Any], expanded: list[int]) -> Value:
-        variables = self.variables
-        saved = [variables[slot] for slot in function.slots]
-        result: Value | None
-        if expanded:
-            result = self._expand(
-                function.body, arguments, function.types, expanded, variables, function.parameters
-            )
-        else:
-            for slot, argument in zip(function.parameters, arguments, strict=True):
-                variables[slot] = argument
-            result = function.body()
-        for slot, value in zip(function.slots, saved, strict=True):
+    def _run(self, function: Function, arguments: list[Any], inputs: list[int]) -> Value:
+        variables, slots = self.variables, function.slots
+        saved = [variables[slot] for slot in slots]
+        # As in AnyDice, what one run of the body assigns is still there for the next.
+        may_probe = not inputs or set(inputs).isdisjoint(slots)
+        types = function.definition.types
+        result = self._apply(
+            function.body, variables, function.parameters, arguments, types, may_probe
+        )
+        for slot, value in zip(slots, saved, strict=True):
             variables[slot] = value
-        return EMPTY if result is None else result
+        return result
 
-    def _expand(
+    def _run_built_in(self, function: BuiltIn, *arguments: Value) -> Value:
+        given = list(arguments)
+
+        def body() -> Value:
+            return function.evaluate(self.settings, *given)
+
+        return self._apply(body, given, range(len(given)), arguments, function.types, True)
+
+    def _apply(
         self,
         body: Action,
-        arguments: list[Any],
-        types: str,
-        expanded: list[int],
-        store: list[Any],
+        variables: list[Any],
         slots: Sequence[int],
-    ) -> Pool:
-        if any(arguments[place] is EMPTY for place in expanded):
-            return EMPTY
-        sizes = [_count_cases(arguments[place], types[place]) for place in expanded]
-        afford(prod(sizes) * 3e-7)
-        cases = [self._cases(arguments[place], types[place]) for place in expanded]
-        fixed = [
-            (slots[place], each) for place, each in enumerate(arguments) if place not in expanded
-        ]
-        first, later = slots[expanded[0]], [slots[place] for place in expanded[:0:-1]]
-        inner = list(cases[0]) if later else cases[0]
-        mixture = Mixture()
-        numbers = mixture.numbers
-        for others in product(*cases[:0:-1]):
-            bound = [
-                *fixed,
-                *[(slot, value) for slot, (value, _) in zip(later, others, strict=True)],
-            ]
-            factor = prod([weight for _, weight in others])
-            for value, weight in paced(inner, sizes[0]):
-                for slot, other in bound:
-                    store[slot] = other
-                store[first] = value
-                result = body()
-                if type(result) is int:
-                    numbers[result] += weight * factor
-                elif isinstance(result, Pool):
-                    mixture.add(result.total, weight * factor)
-                elif isinstance(result, tuple):
-                    numbers[sum(result)] += weight * factor
-        return pool_of(mixture.mixed())
+        arguments: Sequence[Value],
+        types: str,
+        may_probe: bool,
+    ) -> Value:
+        fixed = []
+        sources: dict[int, Source] = {}
+        for slot, argument, kind in zip(slots, arguments, types, strict=True):
+            if not isinstance(argument, Pool) or kind not in "ns":
+                variables[slot] = argument
+                fixed.append((slot, argument))
+            elif argument is EMPTY:
+                return EMPTY
+            elif kind == "n":
+                sources[slot] = Numbers(argument)
+            else:
+                sources[slot] = Throws(argument, self.settings.highest_first, may_probe)
+        result = expand(body, variables, fixed, sources, self.watch) if sources else body()
+        return EMPTY if result is None else result
 
-    def _cases(self, pool: Pool, kind: str) -> Cases:
-        if kind == "n":
-            return pool.total.faces.items()
-        faces = list(pool.die.faces.items())
-        return sorted_throws(
-            faces[::-1] if self.settings.highest_first and pool.count > 1 else faces, pool.count
-        )
+    def _admitted(self, result: Value, key: Sequence[object]) -> Value:
+        """Makes room to remember a new result, which may have to be rounded."""
+        size: float = _BYTES_PER_RESULT
+        for part in (result, *key):
+            if type(part) is tuple:
+                size += len(part) * _BYTES_PER_VALUE
+        if type(result) is Pool:
+            bits = result.die.whole.bit_length()
+            if bits > (2 * _ROUNDED_BITS if self.has_rounded else _MOST_EXACT_BITS):
+                result = Pool(result.die.rounded(_ROUNDED_BITS), result.count)
+                self.has_rounded = True
+            # Its sum may be worked out later.
+            size += result.die.size * result.count * (_BYTES_PER_VALUE + bits * result.count / 4)
+        if self._bytes_remembered > _MOST_REMEMBERED:
+            self._forget()
+        self._bytes_remembered += size
+        return result
 
-
-def _count_cases(pool: Pool, kind: str) -> int:
-    return (
-        len(pool.total.faces) if kind == "n" else multisets(len(pool.die.faces), pool.count, 10**18)
-    )
-
-
-def _convert(arguments: list[Any], types: str) -> list[int]:
-    """Gives each argument its parameter's type, and returns the places of the dice to expand."""
-    expanded = []
-    for place, kind in enumerate(types):
-        argument = arguments[place]
-        if type(argument) is int:
-            if kind in "sS":
-                arguments[place] = (argument,)
-            elif kind == "d":
-                arguments[place] = as_pool(argument)
-        elif type(argument) is tuple:
-            if kind in "nN":
-                arguments[place] = sum(argument)
-            elif kind == "d":
-                arguments[place] = as_pool(argument)
-        elif kind in "ns":
-            expanded.append(place)
-    return expanded
+    def _forget(self) -> None:
+        self._results.clear()
+        self._bytes_remembered = 0

@@ -50,6 +50,9 @@ class Call(NamedTuple):
     at: int
     signature: Signature
     arguments: tuple[Expression, ...]
+    # As they were written, for advice.
+    text: str
+    argument_texts: tuple[str, ...]
 
 
 class Text(NamedTuple):

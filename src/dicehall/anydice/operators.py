@@ -4,17 +4,19 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import repeat
 from typing import TypeAlias
 
 from dicehall.anydice.errors import ProgramError
 from dicehall.anydice.values import (
     EMPTY,
+    MOST_DICE,
     MOST_DIGITS,
+    Numbers,
     Pool,
     Value,
     as_outcomes,
     as_pool,
-    dice_for_a_number,
     pool_of,
     summed,
 )
@@ -25,7 +27,6 @@ OnNumbers: TypeAlias = Callable[[int, int], int]
 
 _BEYOND = 10**MOST_DIGITS
 _TOO_LARGE = f"this number is too large: the limit is {MOST_DIGITS} digits"
-ZERO = as_pool(0)
 
 
 def _multiply(a: int, b: int) -> int:
@@ -67,42 +68,39 @@ COMPARISONS: dict[str, Callable[..., bool]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+_MIRRORED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
 
 
-def calculate(sign: str, left: Value, right: Value) -> Value:
+def calculate(sign: str, a: int | Pool, b: int | Pool) -> Pool:
     """The empty die is zero to +, - and |, unless both sides are empty. It empties the others."""
-    a, b, function = summed(left), summed(right), ARITHMETIC[sign]
+    function = ARITHMETIC[sign]
     if a is EMPTY or b is EMPTY:
         if a is b or sign not in "+-|":
             return EMPTY
-        a, b = (ZERO, b) if a is EMPTY else (a, ZERO)
-    if isinstance(b, int):
-        if isinstance(a, int):
-            return function(a, b)
-        if sign in "+-":
-            return Pool(a.total.shifted(function(0, b)))
-        return Pool(a.total.mapped(lambda value: function(value, b)))
+        a, b = (0, b) if a is EMPTY else (a, 0)
+    left, right = as_pool(a).total, as_pool(b).total
     if sign in "+-":
-        addend = b.total if sign == "+" else b.total.negated
-        return Pool(addend.shifted(a) if isinstance(a, int) else a.total.plus(addend))
-    if isinstance(a, int):
-        return Pool(b.total.mapped(partial(function, a)))
-    return Pool(a.total.combined(function, b.total))
+        return Pool(left.plus(right if sign == "+" else right.negated))
+    return Pool(left.combined(function, right))
 
 
-def compare(sign: str, a: Value, b: Value) -> Value:
-    """A sequence against a number counts its numbers that pass."""
+def compare_dice(sign: str, a: int | Pool, b: int | Pool) -> Pool:
+    truths = {0: 0, 1: 0}
+    for side, weight in enumerate(as_pool(a).total.order(as_pool(b).total), -1):
+        truths[+COMPARISONS[sign](side, 0)] += weight
+    return pool_of(RandomVariable.of({truth: w for truth, w in truths.items() if w}))
+
+
+def compare_sequences(sign: str, a: int | Numbers, b: int | Numbers) -> int:
+    """Against a number, it counts the numbers that pass. Two compare as words in a dictionary."""
     holds = COMPARISONS[sign]
-    if isinstance(a, Pool) or isinstance(b, Pool):
-        truths = {0: 0, 1: 0}
-        for side, weight in enumerate(as_pool(a).total.order(as_pool(b).total), -1):
-            truths[+holds(side, 0)] += weight
-        return pool_of(RandomVariable.of({truth: w for truth, w in truths.items() if w}))
-    if isinstance(a, tuple) and isinstance(b, int):
-        return a.count(b) if sign == "=" else len([1 for each in a if holds(each, b)])
-    if isinstance(a, int) and isinstance(b, tuple):
-        return b.count(a) if sign == "=" else len([1 for each in b if holds(a, each)])
-    return +holds(a, b)
+    if isinstance(a, int):
+        return compare_sequences(_MIRRORED.get(sign, sign), b, a)
+    if not isinstance(b, int):
+        return +holds(tuple(a), tuple(b))
+    if not isinstance(a, tuple):
+        return a.scored((sign, b), partial(COMPARISONS[_MIRRORED.get(sign, sign)], b))
+    return a.count(b) if sign == "=" else sum(map(holds, a, repeat(b)))
 
 
 def negate(value: Value) -> Value:
@@ -112,56 +110,51 @@ def negate(value: Value) -> Value:
 
 def invert(value: Value) -> Value:
     value = summed(value)
-    return (
-        +(not value) if isinstance(value, int) else pool_of(value.total.mapped(lambda v: +(not v)))
-    )
+    return compare_dice("=", value, 0) if isinstance(value, Pool) else +(not value)
 
 
 def length(value: Value) -> int:
-    if isinstance(value, tuple):
-        return len(value)
-    if isinstance(value, int):
-        return len(str(abs(value)))
-    return 0 if value is EMPTY else value.count
+    if isinstance(value, Pool):
+        return 0 if value is EMPTY else value.count
+    return len(str(abs(value)) if isinstance(value, int) else value)
 
 
 UNARY: dict[str, Callable[[Value], Value]] = {"-": negate, "!": invert, "#": length}
 
 
-def roll(count: Value, faces: Value) -> Pool:
+def roll(count: int | Pool, faces: Value) -> Pool:
     """The `d` operator. One of some dice is those dice, still apart."""
-    count = summed(count)
     if isinstance(faces, int):
-        faces = Pool(RandomVariable.uniform(min(faces, 1), max(faces, -1)) if faces else ZERO.die)
-    elif isinstance(faces, tuple):
+        faces = Pool(RandomVariable.uniform(min(faces, 1), max(faces, -1))) if faces else as_pool(0)
+    elif not isinstance(faces, Pool):
         faces = pool_of(as_outcomes(faces))
     if faces is EMPTY or count is EMPTY:
         return EMPTY
     if isinstance(count, Pool):
         return Pool(faces.total.repeated_by(count.total))
     if count in (0, 1):
-        return faces if count else ZERO
+        return faces if count else as_pool(0)
+    if abs(count) > MOST_DICE:
+        raise ProgramError(f"too many dice: the limit is {MOST_DICE:,}")
     return Pool(faces.total if count > 0 else faces.total.negated, abs(count))
 
 
-def select(positions: Value, value: Value, highest_first: bool) -> Value:
+def select(positions: int | Numbers, value: Value, highest_first: bool) -> Value:
     """The `@` operator. Positions count from 1, and one that does not exist gives 0."""
-    if isinstance(positions, Pool):
-        raise dice_for_a_number("a position before @")
-    if isinstance(positions, int):
-        positions = (positions,)
-    if isinstance(value, Pool):
-        count = value.count
-        ranks = [count - at if highest_first else at - 1 for at in positions if 0 < at <= count]
-        return ranked(value, ranks)
     if isinstance(value, int):
         digits = [int(digit) if value > 0 else -int(digit) for digit in str(abs(value))]
         value = tuple(digits if highest_first else reversed(digits))
-    size = len(value)
-    return sum([value[at - 1] for at in positions if 0 < at <= size])
+    size = value.count if isinstance(value, Pool) else len(value)
+    positions = (positions,) if isinstance(positions, int) else positions
+    indices = [position - 1 for position in positions if 0 < position <= size]
+    if isinstance(value, Pool):
+        return _ranked(value, [size - 1 - index for index in indices] if highest_first else indices)
+    if isinstance(value, tuple):
+        return sum([value[index] for index in indices])
+    return value.at(tuple(indices))
 
 
-def ranked(pool: Pool, ranks: Sequence[int]) -> Pool:
+def _ranked(pool: Pool, ranks: Sequence[int]) -> Pool:
     """The sum of the dice at these ranks, which count from 0 at the lowest."""
     if pool is EMPTY:
         return EMPTY
@@ -169,5 +162,5 @@ def ranked(pool: Pool, ranks: Sequence[int]) -> Pool:
     times = Counter(ranks)
     if len(ranks) == len(times) == len(window):
         return Pool(sum_of_ranks([(pool.die, pool.count)], window))
-    weights = weighted_ranks(pool.die.faces, [times[rank] for rank in range(pool.count)])
+    weights = weighted_ranks(pool.die.faces, pool.count, times)
     return Pool(RandomVariable(weights, weights.total()))

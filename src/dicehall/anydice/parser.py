@@ -1,7 +1,8 @@
 """From tokens to a syntax tree, by recursive descent."""
 
+from dataclasses import dataclass
+
 from dicehall.anydice import nodes
-from dicehall.anydice.advice import Place, refusal
 from dicehall.anydice.errors import ProgramError
 from dicehall.anydice.nodes import ARGUMENT, Block, Expression, Statement
 from dicehall.anydice.tokens import END, NAME, NUMBER, STRING, WORD, Token, tokens_of
@@ -12,6 +13,19 @@ _LEVELS = ("& |", "< > <= >= = !=", "+ -", "* /", "^", "@", "d")
 _PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _UNARY = ("d", "+", "-", "!", "#")
 _MOST_NESTING = 200
+_START = Token("", "", 0)
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass
+class UnexpectedError(Exception):
+    """Where the parser stopped. `opener` is the innermost bracket that is still open."""
+
+    wanted: str
+    token: Token
+    previous: Token = _START
+    opener: Token | None = None
+    in_function: bool = False
 
 
 def parse(text: str) -> Block:
@@ -49,9 +63,10 @@ class _Parser:
             raise self._refusal(kind)
         return self._next()
 
-    def _refusal(self, wanted: str) -> ProgramError:
+    def _refusal(self, wanted: str) -> UnexpectedError:
+        previous = self.tokens[self.index - 1] if self.index else _START
         opener = self.open[-1] if self.open else None
-        return refusal(Place(self.text, self.tokens, self.index, opener, self.in_function), wanted)
+        return UnexpectedError(wanted, self.token, previous, opener, self.in_function)
 
     def _enter(self, bracket: str) -> None:
         self.open.append(self.token)
@@ -182,13 +197,18 @@ class _Parser:
         return nodes.Sequence(at, tuple(elements))
 
     def _call(self) -> nodes.Call:
-        at, words, arguments = self.token.at, [], []
+        at, words, arguments, texts = self.token.at, [], [], []
         self._enter("[")
         while self.token.kind in (WORD, NAME, NUMBER, "(", "{", "[", *_UNARY):
             if self.token.kind == WORD:
                 words.append(self._next().text)
             else:
                 words.append(ARGUMENT)
+                start = self.token.at
                 arguments.append(self._expression())
+                texts.append(self._since(start))
         self._leave("]")
-        return nodes.Call(at, tuple(words), tuple(arguments))
+        return nodes.Call(at, tuple(words), tuple(arguments), self._since(at), tuple(texts))
+
+    def _since(self, start: int) -> str:
+        return self.text[start : self.tokens[self.index - 1].end]

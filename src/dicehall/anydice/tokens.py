@@ -3,13 +3,11 @@
 import re
 from typing import NamedTuple
 
-from dicehall.anydice.errors import ProgramError
-
 WORD, NAME, NUMBER, STRING, STRAY, END = "word", "name", "number", "string", "stray", "end"
 
 _TOKEN = re.compile(
     r"""(?:[\s\ufeff\u200b]+|\\[^\\]*\\)*
-    (?: (?P<sign>d(?=d*(?![a-z]))|\.\.|[<>!]=|[-+*/^@\#!&|<>=:,?(){}\[\]])
+    (?: (?P<sign>d(?![a-z])|\.\.|[<>!]=|[-+*/^@\#!&|<>=:,?(){}\[\]])
       | (?P<word>[a-z]+) | (?P<name>[A-Z_]+) | (?P<number>[0-9]+) | (?P<string>"[^"]*")
       | (?P<stray>.) | (?P<end>\Z) )""",
     re.VERBOSE,
@@ -36,7 +34,5 @@ def tokens_of(text: str) -> list[Token]:
         if kind == END:
             break
         found = match[kind]
-        if found == "\\":
-            raise ProgramError("this comment is never closed; end it with a \\", match.start(kind))
         tokens.append(Token(found if kind == "sign" else kind, found, match.start(kind)))
     return [*tokens, Token(END, "", tokens[-1].end if tokens else 0)]

@@ -6,10 +6,12 @@ from collections import Counter
 from typing import TypeAlias
 
 from dicehall.anydice.errors import ProgramError
+from dicehall.anydice.probes import Probe
 from dicehall.chance.variables import IMPOSSIBLE, RandomVariable
 from dicehall.dice.core.value import cached
 
 MOST_DIGITS = 300
+MOST_DICE = 1_000_000
 LONGEST_SEQUENCE = 2_000_000
 
 
@@ -25,14 +27,8 @@ class Pool:
     def total(self) -> RandomVariable:
         return self.die.repeated(self.count)
 
-    def __hash__(self) -> int:
-        return hash(self.die) + self.count
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pool) and self.count == other.count and self.die == other.die
-
-
-Numbers: TypeAlias = tuple[int, ...]
+Numbers: TypeAlias = tuple[int, ...] | Probe
 Value: TypeAlias = int | Numbers | Pool
 
 EMPTY = Pool(IMPOSSIBLE)
@@ -43,25 +39,31 @@ def pool_of(die: RandomVariable, count: int = 1) -> Pool:
     return Pool(die, count) if die.whole else EMPTY
 
 
+def total(value: int | Numbers) -> int:
+    if isinstance(value, int):
+        return value
+    return sum(value) if isinstance(value, tuple) else value.scored("total", int)
+
+
 def summed(value: Value) -> int | Pool:
-    return sum(value) if isinstance(value, tuple) else value
+    return value if isinstance(value, Pool) else total(value)
 
 
-def as_pool(value: Value) -> Pool:
-    value = summed(value)
+def as_pool(value: int | Pool) -> Pool:
     return value if isinstance(value, Pool) else Pool(RandomVariable.constant(value))
 
 
-def as_number(value: Value, role: str) -> int:
-    value = summed(value)
+def as_number(value: Value, role: str, at: int) -> int:
     if isinstance(value, Pool):
-        raise dice_for_a_number(role)
-    return value
+        raise dice_for_a_number(role).placed(at)
+    return total(value)
 
 
 def as_outcomes(value: Value) -> RandomVariable:
     """What `output` shows. A sequence is a die with those faces."""
-    return RandomVariable.of(Counter(value)) if isinstance(value, tuple) else as_pool(value).total
+    if isinstance(value, int | Pool):
+        return as_pool(value).total
+    return RandomVariable.of(Counter(value))
 
 
 def dice_for_a_number(role: str) -> ProgramError:
@@ -71,16 +73,18 @@ def dice_for_a_number(role: str) -> ProgramError:
     )
 
 
-def check_length(length: int) -> None:
+def check_length(length: int, at: int) -> None:
     if length > LONGEST_SEQUENCE:
-        raise ProgramError(f"this sequence is too long: the limit is {LONGEST_SEQUENCE:,} numbers")
+        raise ProgramError(
+            f"this sequence is too long: the limit is {LONGEST_SEQUENCE:,} numbers", at
+        )
 
 
 def spelled(value: Value) -> str:
     """What `[NAME]` becomes in the name of an output."""
     if isinstance(value, int):
         return str(value)
-    if isinstance(value, tuple):
+    if not isinstance(value, Pool):
         return "{?}"
     faces, count = value.die.faces, str(value.count) if value.count > 1 else ""
     if not faces:

@@ -32,17 +32,18 @@ class budget:
     It may be entered again, to go on with what is `left`.
     """
 
-    def __init__(self, seconds: float, share: float = 1) -> None:
+    def __init__(self, seconds: float, share: float = 1, overrun: float = _OVERRUN) -> None:
         self.most = seconds
         self.spent = 0.0
         self._allowed = seconds * share
+        self._overrun = overrun
 
     @property
     def left(self) -> float:
         return self._allowed - self.spent
 
     def __enter__(self) -> Self:
-        grace = max(1, _OVERRUN * self.left)
+        grace = max(1, self._overrun * self.left)
         # The wall clock is the cheaper to read, and is never behind the processor's.
         self._wall, self._processor = monotonic() + grace, thread_time() + grace
         self._token = _current.set(self)

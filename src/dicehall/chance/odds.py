@@ -43,6 +43,7 @@ class Odds(Value):
     Only a sample has `sampled_within`: the range of the roll if known, and else of the sample.
     Results without end are listed only so far: `unlisted` has the weights under and over the list,
     and `whole_moments` the moments of it all. `condition` is the chance that a `given` held.
+    With `is_rounded`, the weights are not exact, though they are finer than any float.
     """
 
     weights: Weights
@@ -53,6 +54,7 @@ class Odds(Value):
     unlisted: tuple[int, int] = (0, 0)
     whole_moments: Moments | None = None
     condition: Fraction | None = None
+    is_rounded: bool = False
 
     @property
     def whole(self) -> int:

@@ -10,9 +10,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from math import gcd, lcm, log2
 
-from dicehall.chance.budget import afford
+from dicehall.chance.budget import MAX_BYTES, TooCostlyError, afford, spend
 from dicehall.chance.faces import FaceWeights, scored
-from dicehall.chance.plan import LOOP, Plan, Shape
+from dicehall.chance.odds import Odds, listed_odds
+from dicehall.chance.plan import LOOP, MAX_TOTALS, Plan, Shape
 from dicehall.chance.planners.arithmetic import plan_extreme
 from dicehall.chance.planners.sums import plan_chain, plan_repeats, plan_sum
 from dicehall.chance.planners.sweep import Group, plan_sweep
@@ -22,8 +23,12 @@ from dicehall.dice.core.value import cached
 
 # Up to this many values, a loop over them is quicker than a call to FLINT.
 _FEW_VALUES = 24
+# Values times the bits of their weights, where pricing a sum would take longer than the sum.
+_TOO_SMALL_TO_PRICE = 1000
 # How many variables a Mixture holds before it adds them up.
 _MOST_PENDING = 256
+_BYTES_PER_VALUE = 150
+_SECONDS_PER_SCALED_BIT = 2e-9
 
 
 class RandomVariable:
@@ -55,7 +60,8 @@ class RandomVariable:
 
     @classmethod
     def uniform(cls, low: int, high: int) -> RandomVariable:
-        _price(Shape(low, high, 1, high - low + 1, 1), 0)
+        if high - low >= MAX_TOTALS:
+            raise TooCostlyError
         return cls(dict.fromkeys(range(low, high + 1), 1), high - low + 1)
 
     @cached
@@ -71,21 +77,16 @@ class RandomVariable:
         low, step, slots = self.weights.low, self.weights.step, self.weights.slots
         return Shape(low, low + step * (slots - 1), step, self.size, log2(self.whole))
 
-    @cached
-    def _hash(self) -> int:
-        return hash(tuple(self.faces.items()))
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, RandomVariable) and self.faces == other.faces
-
     @property
     def is_listed(self) -> bool:
         return self.size <= _FEW_VALUES and "faces" in vars(self)
 
-    def shifted(self, offset: int) -> RandomVariable:
+    def odds(self, is_rounded: bool) -> Odds:
+        if is_rounded or not vars(self).get("faces"):
+            return Odds(self.weights, is_rounded=is_rounded)
+        return listed_odds(self.faces, None)
+
+    def _shifted(self, offset: int) -> RandomVariable:
         if not offset:
             return self
         if self.is_listed:
@@ -99,7 +100,19 @@ class RandomVariable:
         return RandomVariable(self.weights.scaled(-1), self.whole)
 
     def plus(self, other: RandomVariable) -> RandomVariable:
-        return RandomVariable(self._plan().plus(other._plan()).run(), self.whole * other.whole)
+        if self.size < other.size:
+            return other.plus(self)
+        if other.size == 1:
+            return self._shifted(min(other.faces))
+        if self.size * max(self.whole, other.whole).bit_length() < _TOO_SMALL_TO_PRICE:
+            return RandomVariable(self.weights * other.weights, self.whole * other.whole)
+        return _run(self._plan().plus(other._plan()))
+
+    def rounded(self, bits: int) -> RandomVariable:
+        """With a whole weight of 2**bits. Every value stays possible."""
+        faces = {value: (w << bits) // self.whole or 1 for value, w in self.faces.items()}
+        faces[max(faces, key=faces.__getitem__)] += (1 << bits) - sum(faces.values())
+        return RandomVariable(faces, 1 << bits)
 
     def mapped(self, function: Callable[[int], int]) -> RandomVariable:
         afford()
@@ -110,12 +123,16 @@ class RandomVariable:
     ) -> RandomVariable:
         """Any function of two variables, pair by pair."""
         ours, theirs = self.faces.items(), other.faces.items()
-        afford(len(ours) * len(theirs) * LOOP / 2)
+        bits = self.whole.bit_length(), other.whole.bit_length()
+        spend(len(ours) * len(theirs) * (LOOP / 2 + bits[0] * bits[1] * 1e-12))
+        most = min(MAX_TOTALS, MAX_BYTES / 3 / (_BYTES_PER_VALUE + sum(bits) / 8))
         result: FaceWeights = defaultdict(int)
         for x, v in ours:
-            _price(Shape(0, len(result), 1, len(result), self.shape.bits + other.shape.bits), 0)
+            afford()
             for y, w in theirs:
                 result[function(x, y)] += v * w
+            if len(result) > most:
+                raise TooCostlyError
         return RandomVariable.of(result)
 
     def order(self, other: RandomVariable) -> tuple[int, int, int]:
@@ -201,7 +218,11 @@ class Mixture:
             [(variable, _)] = self._pending.values()
             return variable
         self._add_up()
-        scale = lcm(*self._tables, *self._polynomials)
+        sizes = [*map(len, self._tables.values()), *[p.terms for p in self._polynomials.values()]]
+        scale, size = 1, sum(sizes)
+        for whole in (*self._tables, *self._polynomials):
+            afford(size * scale.bit_length() * _SECONDS_PER_SCALED_BIT)
+            scale = lcm(scale, whole)
         faces: FaceWeights = defaultdict(int)
         for whole, table in self._tables.items():
             factor = scale // whole
@@ -229,9 +250,5 @@ class Mixture:
 def _run(plan: Plan) -> RandomVariable:
     if plan.listed:
         return RandomVariable.of(plan.listed)
-    weights = plan.run()
+    weights = plan.counted()
     return RandomVariable(weights, weights.total())
-
-
-def _price(shape: Shape, seconds: float) -> None:
-    Plan(shape, seconds, lambda: NOTHING)

@@ -21,6 +21,10 @@ Read = Callable[[str, str], Parsed | None]
 _NAMES = {"roll20": "Roll20", "foundry": "Foundry", "avrae": "Avrae"}
 # What only one dialect writes, for text that even it cannot read without more.
 _VARIABLES = {"roll20": r"[@?&%]\{", "foundry": r"@\w+\.\w"}
+_ANYDICE = (
+    r"^\s*(?:\\[^\\]*\\\s*|[A-Z_]+ *:[^#;\"]{1,200}?\s)?([Oo]utput(?![^\W\d]|\s*[:=])|function *:"
+    r"|loop +[A-Z_]+ +over|set +\"|\[(?:highest|lowest|middle|explode|count) )"
+)
 _TRIALS = 24
 _MOST_DICE_TRIED = 200
 
@@ -43,6 +47,9 @@ def with_advice(error: DiceError, text: str, read: Read) -> DiceError:
     if "no single d20" in error.message:
         # Avrae would only pass over the word.
         return error
+    if found_at := re.search(_ANYDICE, text):
+        message = "this looks like an AnyDice program; run it with dicehall odds --anydice FILE"
+        return DiceError(f"{message}, or - to read standard input", found_at.start(1), text)
     readings = {
         dialect: theirs
         for dialect, theirs in _readings(text, read).items()

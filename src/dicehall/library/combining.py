@@ -34,7 +34,8 @@ def combined(
         if found.exact:
             return found
         if isinstance(roll, Distribution):
-            raise DiceError(f"{roll.expression} was sampled, and combine() is always exact")
+            how = "sampled" if roll.samples else "rounded"
+            raise DiceError(f"{roll.expression} was {how}, and combine() is always exact")
         raise DiceError(f"{found.expression} is too large to work out exactly")
 
     def applied(*tables: ResultWeights) -> ResultWeights:

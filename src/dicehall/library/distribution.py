@@ -26,8 +26,8 @@ class Distribution:
     For a roll with fields, `odds["damage"]` is one field's Distribution, and for several rolls
     `odds[0]` is the first one's. An exact Distribution can itself be rolled, and added to.
 
-    When `exact` is false, it describes a sample of `samples` rolls instead. AnyDice's empty die
-    has no `items`, and no figures.
+    When `exact` is false, it describes a sample of `samples` rolls instead, or else it is an
+    AnyDice output whose fractions had to be rounded. AnyDice's empty die has no `items`.
     """
 
     def __init__(self, answer: Answer, expression: str, several: bool = False) -> None:
@@ -37,7 +37,8 @@ class Distribution:
 
     @property
     def exact(self) -> bool:
-        return self.samples is None
+        odds = next(leaves(self._answer[0][1]))[1]
+        return odds.samples is None and not odds.is_rounded
 
     @property
     def samples(self) -> int | None:
@@ -182,7 +183,9 @@ class Distribution:
             what = "no results"
         else:
             what = f"{len(odds.words)} results" if odds.words else f"{self.min} to {self.max}"
-        kind = "exact" if self.exact else f"sampled from {self.samples:,} rolls"
+        kind = "exact" if self.exact else "rounded"
+        if self.samples:
+            kind = f"sampled from {self.samples:,} rolls"
         return f"<Distribution of {self.expression}: {what}, {kind}>"
 
     def _repr_html_(self) -> str | None:
@@ -225,7 +228,7 @@ class Distribution:
     def _as_parsed(self) -> Parsed:
         """One die, with a face for each result."""
         odds = self._odds if self._odds.words else self._numbers
-        if not self.exact:
+        if self.samples:
             raise DiceError(f"{self.expression} was sampled, so it cannot stand for a roll")
         if odds.tail:
             raise DiceError(f"{self.expression} has no end, so no die can stand for it")
