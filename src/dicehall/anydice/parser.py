@@ -166,6 +166,9 @@ class _Parser:
             return nodes.Number(at, int(self._next().text))
         if kind == NAME:
             return nodes.Variable(at, self._next().text)
+        if kind == WORD and not text.strip("d"):
+            # One of one die is that die, so `dd6` is `d6`.
+            kind = "d"
         if kind in _UNARY:
             self._next()
             if kind == "d":
