@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # The part of the time that is kept back for a sample.
 _SAMPLING_SHARE = 0.18
+# The part that a first try at all the rolls may take.
+QUICK_SHARE = 1 / 8
 
 
 def answer(parsed: Parsed, seconds: float = MAX_SECONDS, cache: OddsCache | None = None) -> Answer:
@@ -32,7 +34,7 @@ def answers(
     found: list[Answer | None] = [None] * len(rolls)
     if len(rolls) > 1:
         for place, parsed in enumerate(rolls):
-            found[place], spent = _exact(parsed, seconds / 8 / len(rolls), cache)
+            found[place], spent = _exact(parsed, seconds * QUICK_SHARE / len(rolls), cache)
             left -= spent
     finished = []
     for place, (parsed, known) in enumerate(zip(rolls, found, strict=True)):

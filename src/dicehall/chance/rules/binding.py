@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import count, product
 from math import prod
 from typing import Any
 
@@ -25,6 +25,8 @@ from dicehall.chance.rules.remainders import Remainder, check_handed
 _CASE_SECONDS = 2e-6
 # So few are not worth watching for their pace.
 _FEW_CASES = 4
+_BYTES_PER_FUNCTION = 40_000
+_ALWAYS_KEPT = 8_000_000
 
 Body = Callable[..., Any]
 
@@ -37,8 +39,11 @@ class OddsCache:
         # For results that rest on the readings of pools, and so last only as long as those do.
         self.passing: dict[Hashable, Any] = {}
         self._serials: dict[Hashable, int] = {}
+        self._next_serial = count()
         self._held: set[Outcomes] = set()
         self._bytes = 0
+        # What was held before the latest question, and the most that any question has added.
+        self._bytes_before = self._most_added = 0
         # How many bindings are open.
         self.depth = 0
         # Whether anything here went round a loop, made a choice, or cut endless results short.
@@ -46,7 +51,7 @@ class OddsCache:
 
     def serial(self, key: Hashable) -> int:
         """A small number in place of a key that is slow to compare."""
-        return self._serials.setdefault(key, len(self._serials))
+        return self._serials.setdefault(key, next(self._next_serial))
 
     def remember(self, key: Hashable, outcome: Any) -> Any:
         self._bytes += 300
@@ -58,10 +63,16 @@ class OddsCache:
         self.known[key] = outcome
         return outcome
 
+    def count_compiled(self, functions: int) -> None:
+        """Keys hold on to the rule that they were compiled from."""
+        self._bytes += _BYTES_PER_FUNCTION * (1 + functions)
+
     def tidy(self) -> None:
-        """Make room for the next question."""
-        if self._bytes > MAX_BYTES / 8:
-            self.known, self._held, self._bytes = {}, set(), 0
+        """Make room for the next question. A run of small questions stays small."""
+        self._most_added = max(self._most_added, self._bytes - self._bytes_before)
+        if self._bytes > min(MAX_BYTES / 8, _ALWAYS_KEPT + 20 * self._most_added):
+            self.known, self._serials, self._held, self._bytes = {}, {}, set(), 0
+        self._bytes_before = self._bytes
 
     def bind(self, outcomes: Sequence[Any], body: Body) -> Any:
         """`body` takes a value of each of some independent outcomes, and may read their pools."""
@@ -140,8 +151,8 @@ class OddsCache:
 
 
 def _watched(cases: Iterator[tuple[Any, int]], mixer: Mixer) -> Iterator[tuple[Any, int]]:
-    for count, case in enumerate(cases):
-        if count & 0x3FFF == 0x3FFF and mixer.bytes > MAX_BYTES / 4:
+    for done, case in enumerate(cases):
+        if done & 0x3FFF == 0x3FFF and mixer.bytes > MAX_BYTES / 4:
             raise TooCostlyError
         yield case
 

@@ -42,10 +42,10 @@ class Engine(CallOdds):
         super().__init__(limits, cache)
         self._entries: dict[tuple[int, View], tuple[Computation, Node]] = {}
 
-    def solved(self, node: Node, view: View = ()) -> Any:
+    def solved(self, node: Node, names: Names, view: View = ()) -> Any:
         """A bare value, Outcomes, or an Unknown whose results have no end."""
         try:
-            outcome = solve(self._shaped(node, view)({}))
+            outcome = solve(self._shaped(node, view)(dict(names)))
         except RecursionError:
             raise TooCostlyError from None
         if self._shaper.facts(node).may_loop and not isinstance(outcome, Unknown):
@@ -55,11 +55,11 @@ class Engine(CallOdds):
                     self._evaluator.within_limit(value, node)
         return outcome
 
-    def condition(self, node: Node) -> Fraction | None:
+    def condition(self, node: Node, names: Names) -> Fraction | None:
         """The chance that a roll's own conditions hold, or those of the `def` that it calls."""
         if not self._shaper.is_retried(node):
             return None
-        met = Outcomes.of(self.solved(node, CONDITION))
+        met = Outcomes.of(self.solved(node, names, CONDITION))
         return Fraction(met.weights.get(True, 0), met.whole)
 
     def means(self, choice: Choice, names: Names, candidates: Sequence[Any]) -> list[Fraction]:

@@ -6,6 +6,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
 from math import isinf
 from random import Random
 from time import monotonic
@@ -36,6 +37,7 @@ from dicehall.dice.core.nodes import Dice, Node, Stake, walk
 from dicehall.dice.core.ranges import Range
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.roll.roll import steps_taken
+from dicehall.dice.roll.rule_evaluator import Names
 from dicehall.dice.roll.rule_program import RuleProgram
 
 if TYPE_CHECKING:
@@ -49,57 +51,79 @@ _MOST_TEMPLATES = 50
 Wrap = Callable[[Node], Node]
 
 
-def rule_answer(parsed: Parsed, rule: RuleProgram, cache: OddsCache | None) -> Answer:
-    cache = cache or OddsCache()
-    cache.tidy()
-    engine, found = Engine(parsed.limits, cache), {}
+class RuleOdds:
+    """A rule that is compiled once, and may be asked at many values of its free slots."""
 
-    def odds_of(node: Node, kind: Kind, condition: Fraction | None, view: View = ()) -> FieldOdds:
-        if isinstance(kind, tuple):
-            return {name: odds_of(node, inner, condition, (*view, name)) for name, inner in kind}
-        return leaf(engine.solved(node, view), kind).but(stake=parsed.stake, condition=condition)
+    def __init__(self, parsed: Parsed, rule: RuleProgram, cache: OddsCache) -> None:
+        self._parsed, self._rule, self._cache = parsed, rule, cache
+        self._engine = Engine(parsed.limits, cache)
+        cache.count_compiled(len(rule.functions))
+        self._rolls: list[tuple[str, Callable[[Names], FieldOdds]]] = []
+        prepared = {}
+        with deep_stack():
+            rolls = _rolls(rule.tree, lambda node: node)
+            for (node, within), kind, text in zip(rolls, rule.kinds, _texts(parsed), strict=True):
+                if (text, within) not in prepared:
+                    prepared[text, within] = self._prepared(node, within, kind)
+                self._rolls.append((text, prepared[text, within]))
 
-    def leaf(outcome: Any, kind: Kind) -> Odds:
+    def answer(self, names: Names) -> Answer:
+        cache = self._cache
+        cache.tidy()
+        try:
+            with deep_stack():
+                found = {roll: roll[1](names) for roll in dict.fromkeys(self._rolls)}
+            # The limits on a whole roll are seen only by rolling it. But any loop may chance to
+            # run past them, and a choice would be solved all over again.
+            if not (cache.has_looped or cache.has_chosen):
+                self._rule.roll(Random(0).getrandbits, dict(names))
+        except DiceError as error:
+            raise error.within(self._parsed.typed) from None
+        return [(roll[0], found[roll]) for roll in self._rolls]
+
+    def _prepared(self, node: Node, within: Wrap, kind: Kind) -> Callable[[Names], FieldOdds]:
+        if isinstance(node, Staked):
+            roll, target = node.operands
+            check = Condition((target,), ">=" if node.goal == "over" else "<=")
+            both = within(Fields((roll, target), ("roll", "target")))
+            return partial(self._staked, node.goal, both, within(Compare((roll, check))))
+        return partial(self._whole, within(node), kind)
+
+    def _whole(self, node: Node, kind: Kind, names: Names) -> FieldOdds:
+        condition = self._engine.condition(node, names)
+
+        def odds_of(kind: Kind, view: View) -> FieldOdds:
+            if isinstance(kind, tuple):
+                return {name: odds_of(inner, (*view, name)) for name, inner in kind}
+            odds = self._leaf(self._engine.solved(node, names, view), kind)
+            return odds.but(stake=self._parsed.stake, condition=condition)
+
+        return odds_of(kind, ())
+
+    def _staked(self, goal: str, both: Node, success: Node, names: Names) -> Odds:
+        engine = self._engine
+        odds = self._leaf(engine.solved(both, names, ("roll",)), NUMBER)
+        odds = odds.but(condition=engine.condition(both, names))
+        targets = Outcomes.of(engine.solved(both, names, ("target",))).weights
+        if len(targets) == 1 and not isinstance(fixed := next(iter(targets)), Unknown):
+            return odds.but(stake=Stake(goal, +fixed))
+        made = Outcomes.of(engine.solved(success, names))
+        return odds.but(stake=RolledStake(goal, Fraction(made.weights.get(1, 0), made.whole)))
+
+    def _leaf(self, outcome: Any, kind: Kind) -> Odds:
         if isinstance(outcome, Unknown):
             powers, low, high, *_ = outcome.solution
             mean, square = (Fraction(int(power.p), int(power.q)) for power in powers)
             ends = [end for end, bound in ((0, low), (-1, high)) if isinf(bound)]
             moments = Moments(mean, square - mean**2)
-            return _with_tail(listed(outcome, TAIL), kind, rule, ends, moments)
-        if cache.has_cut and kind is not TRUTH:
-            return _with_tail(Outcomes.of(outcome), kind, rule)
-        return _odds(Outcomes.of(outcome).weights, kind, rule)
+            return _with_tail(listed(outcome, TAIL), kind, self._rule, ends, moments)
+        if self._cache.has_cut and kind is not TRUTH:
+            return _with_tail(Outcomes.of(outcome), kind, self._rule)
+        return _odds(Outcomes.of(outcome).weights, kind, self._rule)
 
-    def staked(node: Staked, within: Wrap) -> Odds:
-        roll, target = node.operands
-        both = within(Fields((roll, target), ("roll", "target")))
-        odds = leaf(engine.solved(both, ("roll",)), NUMBER).but(condition=engine.condition(both))
-        targets = Outcomes.of(engine.solved(both, ("target",))).weights
-        if len(targets) == 1 and not isinstance(fixed := next(iter(targets)), Unknown):
-            return odds.but(stake=Stake(node.goal, +fixed))
-        check = Condition((target,), ">=" if node.goal == "over" else "<=")
-        made = Outcomes.of(engine.solved(within(Compare((roll, check)))))
-        return odds.but(stake=RolledStake(node.goal, Fraction(made.weights.get(1, 0), made.whole)))
 
-    answer: Answer = []
-    try:
-        with deep_stack():
-            rolls = _rolls(rule.tree, lambda node: node)
-            for (node, within), kind, text in zip(rolls, rule.kinds, _texts(parsed), strict=True):
-                if (text, within) not in found:
-                    found[text, within] = (
-                        staked(node, within)
-                        if isinstance(node, Staked)
-                        else odds_of(whole := within(node), kind, engine.condition(whole))
-                    )
-                answer.append((text, found[text, within]))
-    except DiceError as error:
-        raise error.within(parsed.typed) from None
-    # The limits on a whole roll are seen only by rolling it. But any loop may chance to run past
-    # them, and a choice would be solved all over again.
-    if not (cache.has_looped or cache.has_chosen):
-        evaluate(parsed, Random(0))
-    return answer
+def rule_answer(parsed: Parsed, rule: RuleProgram, cache: OddsCache | None) -> Answer:
+    return RuleOdds(parsed, rule, cache or OddsCache()).answer({})
 
 
 def _rolls(node: Node, within: Wrap) -> Iterator[tuple[Node, Wrap]]:
@@ -190,11 +214,12 @@ def _odds(weights: Mapping[Any, int], kind: Kind, rule: RuleProgram | None) -> O
     if kind is not WORDS:
         return Odds(Weights.of(merged((+v, w) for v, w in weights.items())), is_truth=kind is TRUTH)
     assert rule is not None
-    words = sorted(weights, key=_written_order(rule))
+    words = sorted(weights, key=written_order(rule))
     return Odds(Weights.run(0, 1, [weights[each] for each in words]), words=tuple(words))
 
 
-def _written_order(rule: RuleProgram) -> Callable[[str], tuple[object, ...]]:
+@lru_cache(maxsize=8)
+def written_order(rule: RuleProgram) -> Callable[[str], tuple[object, ...]]:
     """Outcomes are listed as their rule lists them, and those with numbers in them by number."""
     literals: dict[str, int] = {}
     templates: list[tuple[int, tuple[str, ...]]] = []

@@ -6,7 +6,7 @@ smallest subtree that covers its uses.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Any
 
@@ -50,6 +50,8 @@ TOTAL: View = ("",)
 FAULTS: View = ("!",)
 # Whether the conditions of its outermost Retry hold at the first throw.
 CONDITION: View = ("?",)
+# Begins a list of the only fields that are read, as in "&a,b". The others may be left as 0.
+_ONLY = "&"
 # Sinking into every branch can double a tree at each `let`.
 _MOST_SINKINGS = 20_000
 _MOST_LIFTED = 6
@@ -123,7 +125,8 @@ class Shaper(Analyser):
             children.sort(key=lambda child: self.facts(child).may_loop)
         node = node.over(children)
         for name in view:
-            node = Field((node,), name.lstrip(".")) if name else PoolTotal.of(node)
+            if not name.startswith(_ONLY):
+                node = Field((node,), name.lstrip(".")) if name else PoolTotal.of(node)
         return node
 
     def _faults(self, node: Node) -> Node | None:
@@ -141,6 +144,11 @@ class Shaper(Analyser):
         return Sum(tuple(faults)) if len(faults) > 1 else next(iter(faults), _ZERO)
 
     def _field(self, node: Fields, view: View) -> Node:
+        if view[0].startswith(_ONLY):
+            if view[1:]:
+                return self._field(node, view[1:])
+            read, pairs = view[0][1:].split(","), zip(node.names, node.operands, strict=True)
+            return node.over([self.shaped(n, FAULTS * (name not in read)) for name, n in pairs])
         others = list(node.operands)
         field = self.shaped(others.pop(node.names.index(view[0].lstrip("."))), view[1:])
         return _after(self._all_faults(others), field) if view[0][0] == "." else field
@@ -198,10 +206,12 @@ class Shaper(Analyser):
         return self._functions[key]
 
     def _let(self, let: Let, body: Node) -> Node:
-        view, *others = self._views(let.slot, body) or [FAULTS]
-        view = () if others else view
+        view, *others = views = self._views(let.slot, body) or [FAULTS]
+        if others:
+            view = _only(views)
+        elif view:
+            body = self._narrowed(let.slot, body)
         value = self.shaped(let.operands[0], view)
-        body = self._narrowed(let.slot, body) if view else body
         # Moved to where it is needed, a value that can fail would fail less often than it does.
         facts = self.facts(value)
         if facts.conditions or (facts.may_fail and not self._always_reads(let.slot, body)):
@@ -272,6 +282,13 @@ class Shaper(Analyser):
         if isinstance(node, Let) and self.facts(value).rolls_dice and self._meets(slot, node):
             return False
         return not (isinstance(node, Repeat) and users == [1])
+
+
+def _only(views: Collection[View]) -> View:
+    """One view that covers several."""
+    if not all(view and view[0].startswith(".") for view in views):
+        return ()
+    return (_ONLY + ",".join(sorted(view[0][1:] for view in views)),)
 
 
 def _reads_a_pool(node: Node) -> bool:

@@ -14,7 +14,7 @@ from dicehall.dice.core.resolver import Resolver
 from dicehall.dice.core.rule_extent import RuleMeasurer
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import TOO_DEEP, Contest, RuleCompiler, RuleLog
+from dicehall.dice.roll.rule_evaluator import TOO_DEEP, Contest, Names, RuleCompiler, RuleLog
 from dicehall.dice.roll.term_roller import Bits
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 
@@ -49,10 +49,10 @@ class RuleProgram:
     def program(self) -> Program:
         return RuleCompiler(self._limits).compile(self.tree)
 
-    def roll(self, bits: Bits) -> tuple[list[Outcome], RuleLog]:
+    def roll(self, bits: Bits, names: Names | None = None) -> tuple[list[Outcome], RuleLog]:
         log = RuleLog()
         log.bits = bits
-        return self.outcomes(run(self.program, log)), log
+        return self.outcomes(run(self.program, log, names)), log
 
     def outcomes(self, value: Any) -> list[Outcome]:
         return [
@@ -63,10 +63,10 @@ class RuleProgram:
         ]
 
 
-def run(program: Program, log: RuleLog) -> Any:
+def run(program: Program, log: RuleLog, names: Names | None = None) -> Any:
     with deep_stack():
         try:
-            return program(log, {})
+            return program(log, names or {})
         except RecursionError:
             raise DiceError(TOO_DEEP) from None
 
