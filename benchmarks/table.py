@@ -100,7 +100,7 @@ async def full_table(seats, everyone, seconds, pid):
         client.entries.clear()
         client.throws.clear()
     rng, rolls, pings, memory = random.Random(1), [], [], []
-    start, cpu = time.perf_counter(), cpu_seconds(pid)
+    start, cpu, own = time.perf_counter(), cpu_seconds(pid), time.process_time()
     for turn in range(seconds * ROLLS_A_SECOND):
         await asyncio.sleep(start + turn / ROLLS_A_SECOND - time.perf_counter())
         seat, line = seats[turn % SEATS], rng.choice(LINES)
@@ -110,7 +110,7 @@ async def full_table(seats, everyone, seconds, pid):
             pings.append(asyncio.create_task(rng.choice(seats).ask("hint", line=line, cursor=0)))
             memory.append(megabytes_with_children(pid))
     sent = {number: when for when, _, number in await asyncio.gather(*rolls)}
-    share = (cpu_seconds(pid) - cpu) / (time.perf_counter() - start)
+    host, clients = (cpu_seconds(pid) - cpu) / seconds, (time.process_time() - own) / seconds
     for batch in range(0, len(everyone), 50):  # An answer comes after all that was queued.
         await asyncio.gather(*(client.ask("ping") for client in everyone[batch : batch + 50]))
     whole = sum([n for n, _ in client.entries] == sorted(sent) for client in everyone)
@@ -125,7 +125,8 @@ async def full_table(seats, everyone, seconds, pid):
     )
     baseline = [back - out for out, back, _ in (await asyncio.gather(*pings))[::2]]
     print(f"  baseline, one client's ping: {spread(baseline)}")
-    print(f"  throws sent: {len(everyone[-1].throws)}; the host used {share:.0%} of a core")
+    print(f"  throws sent: {len(everyone[-1].throws)}")
+    print(f"  share of a core: the host {host:.0%}, the clients {clients:.0%}")
     fifths = ", ".join(f"{memory[(len(memory) - 1) * part // 5]:.0f}" for part in range(1, 6))
     print(f"  the host's memory after each fifth, with its odds process: {fifths} MB")
     return whole == len(everyone)

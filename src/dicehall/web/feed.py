@@ -22,6 +22,8 @@ _PAGE = 200
 _MOST_WAITING_THROWS, _MOST_WAITING_DICE = 8, 120
 _BYTES_A_DIE = 2000
 _BYTES_A_SECOND, _BURST_SECONDS = 5_000_000, 3
+_CROWD, _LATE_SECONDS = 50, 0.1
+"""A crowd is sent no throw while its results are this late, as on a slow or busy host."""
 
 Answer = TypeVar("Answer")
 
@@ -129,7 +131,8 @@ class Feed:
         now = time.monotonic()
         if len(self._waiting) >= _MOST_WAITING_THROWS or dice > _MOST_WAITING_DICE:
             return False
-        if self._sent_by > now + _BURST_SECONDS:
+        is_behind = viewers > _CROWD and time.time() - rolled.time > _LATE_SECONDS
+        if is_behind or self._sent_by > now + _BURST_SECONDS:
             return False
         size = viewers * _BYTES_A_DIE * (len(rolled.pieces) + 1)
         self._sent_by = max(self._sent_by, now) + size / _BYTES_A_SECOND

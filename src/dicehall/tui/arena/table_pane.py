@@ -20,7 +20,7 @@ SEEDED = "The host has seeded the dice, so they can be foretold."
 class TablePane(Pane):
     DEFAULT_CSS = """
     TablePane {
-        width: 100%; max-width: 100;
+        width: 100%; max-width: 124;
         #link { color: $gold; text-style: bold; }
         Horizontal { height: auto; }
         #code { width: auto; color: #ffffff; background: #000000; margin-right: 2; }
