@@ -4,11 +4,14 @@ import asyncio
 import base64
 import random
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
 from dicehall.arena.styles import Style
 from dicehall.dice import Roll, evaluate, parse_text
+from dicehall.storage.campaigns import campaign_folder
 from dicehall.storage.roll_log import RollLog, log_path
 from dicehall.web.throws import unpack
 from tests.web.hosts import hosted
@@ -218,3 +221,18 @@ async def test_who_is_present(table, connect):
     await becomes(["Mira Vale"], 1)
     await late.socket.close()
     assert len((await becomes([], 1))["players"]) == 2
+
+
+async def test_a_table_of_format_1_opens_whole(connect):
+    campaign_folder("").mkdir(parents=True)
+    shutil.copyfile(
+        Path(__file__).with_name("released") / "format-1.sqlite",
+        campaign_folder("") / "table.sqlite",
+    )
+    with hosted() as table:
+        assert (table.link.secret[8:], table.host_link.secret[8:]) == ("p" * 32, "h" * 32)
+        mira = await connect(table.link, token="m" * 22)
+        assert [each["name"] for each in mira.all("players")[0]["players"]] == ["Dana", "Mira"]
+        assert (await mira.roll("épée"))["result"]["headline"] == "7"
+        assert unpack((await mira.next("throw"))["throw"]).pieces[0].dice == "ember"
+        assert (await connect(table.link, token="b" * 22)).greeting["code"] == "removed"

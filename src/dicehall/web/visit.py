@@ -20,6 +20,7 @@ from dicehall.web.feed import MOST_RECENT
 from dicehall.web.protocol import Done, Hello, Message, Refusal, Request
 from dicehall.web.roster import COLOURS, Member
 from dicehall.web.table import Client, Place, Table
+from dicehall.web.validation import id_in, read_object, read_request
 
 _HELLO_SECONDS = 10
 _MOST_CONNECTIONS_OF_A_SEAT = 8
@@ -39,9 +40,9 @@ async def visit(table: Table, connection: Connection) -> None:
     incoming, stay, request_id = connection.incoming(), None, ""
     try:
         async with asyncio.timeout(_HELLO_SECONDS):
-            data = protocol.read_object(await anext(incoming))
-        request_id = protocol.id_in(data)
-        if not isinstance(hello := protocol.read_request(data), Hello):
+            data = read_object(await anext(incoming))
+        request_id = id_in(data)
+        if not isinstance(hello := read_request(data), Hello):
             raise Refusal("link", "the first message must be a hello with the link's secret")
         stay = _Stay(table, Client(connection, hello.secret, hello.token, hello.wants))
         await stay.begin(hello)
@@ -102,10 +103,10 @@ class _Stay:
     async def answer(self, text: str | bytes) -> None:
         request_id, request = "", None
         try:
-            data = protocol.read_object(text)
-            request_id = protocol.id_in(data)
+            data = read_object(text)
+            request_id = id_in(data)
             self._rate.count()
-            request = protocol.read_request(data)
+            request = read_request(data)
             done = await self._carry_out(request)
             self._send(done or Done(type="done", id=request_id, number=None, notes=[]))
         except Refusal as refusal:
