@@ -8,7 +8,7 @@ from pathlib import Path
 from time import process_time
 
 HERE = Path(__file__).parent
-LINES = (HERE.parent / "tests/rules/questions.jsonl").read_text().splitlines()
+LINES = (HERE.parent / "tests/rules/questions.jsonl").read_text("utf-8").splitlines()
 QUESTIONS = {case["name"]: case for case in map(json.loads, LINES)}
 # None may take both longer than this, and more than so many times icepool's time.
 SLOW_SECONDS, SLOW_RATIO = 0.5, 3
@@ -32,6 +32,10 @@ def time_one(engine, name):
     else:
         import dicehall.chance.answers
         import dicehall.chance.rules.results
+        import dicehall.dice.misreads
+        import dicehall.dice.syntax.dialects.avrae
+        import dicehall.dice.syntax.dialects.foundry
+        import dicehall.dice.syntax.dialects.roll20
         import dicehall.dice.syntax.reader
         import dicehall.library.distribution  # noqa: F401
         from dicehall import odds

@@ -44,7 +44,9 @@ def test_the_published_cases_are_exact(case):
 
 
 # Designers' questions, with figures from icepool. benchmarks/questions.py asks it again.
-QUESTIONS = [*map(json.loads, Path(__file__).with_name("questions.jsonl").read_text().splitlines())]
+QUESTIONS = [
+    *map(json.loads, Path(__file__).with_name("questions.jsonl").read_text("utf-8").splitlines())
+]
 
 
 @pytest.mark.parametrize("case", QUESTIONS, ids=lambda case: case["name"])

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import count, product
+from collections.abc import Callable, Hashable, Sequence
+from itertools import count, islice, product
 from math import prod
 from typing import Any
 
@@ -22,9 +22,9 @@ from dicehall.chance.rules.reading import Reader, TooManyReadingsError
 from dicehall.chance.rules.remainders import Remainder, check_handed
 
 # The least that a body takes.
-_CASE_SECONDS = 2e-6
-# So few are not worth watching for their pace.
-_FEW_CASES = 4
+_CASE_SECONDS = 3e-6
+# So many are run between two looks at the pace.
+_BATCH = 32
 _BYTES_PER_FUNCTION = 40_000
 _ALWAYS_KEPT = 8_000_000
 
@@ -78,8 +78,9 @@ class OddsCache:
         """`body` takes a value of each of some independent outcomes, and may read their pools."""
         if Outcomes not in map(type, outcomes):
             return self.with_values(outcomes, body)
-        if any(holds_pools(Outcomes.of(outcome)) for outcome in outcomes):
-            return self.for_each(outcomes, lambda *values: self.with_values(values, body))
+        for each in outcomes:
+            if holds_pools(each) if type(each) is Outcomes else isinstance(each, LazyPool):
+                return self.for_each(outcomes, lambda *values: self.with_values(values, body))
         return self.for_each(outcomes, body)
 
     def for_each(self, outcomes: Sequence[Any], body: Body) -> Any:
@@ -88,15 +89,15 @@ class OddsCache:
         tables = [each.weights if type(each) is Outcomes else {each: 1} for each in outcomes]
         size, mixer = prod(map(len, tables)), Mixer()
         weights = map(prod, product(*[table.values() for table in tables]))
-        cases: Iterable[tuple[Any, int]] = zip(product(*tables), weights, strict=True)
-        if size > _FEW_CASES:
-            cases = _watched(paced(cases, size, _CASE_SECONDS), mixer)
-        else:
-            spend((4 + size) * _CASE_SECONDS)
-        mixed = mixer.cases
-        for values, weight in cases:
-            outcome = body(*values)
-            mixed[outcome] = mixed.get(outcome, 0) + weight
+        cases, mixed = zip(product(*tables), weights, strict=True), mixer.cases
+        spend((4 + size) * _CASE_SECONDS)
+        starts = range(0, size, _BATCH)
+        for start in paced(starts, len(starts)) if size > _BATCH else starts:
+            for values, weight in islice(cases, _BATCH):
+                outcome = body(*values)
+                mixed[outcome] = mixed.get(outcome, 0) + weight
+            if start % 0x4000 == _BATCH and mixer.bytes > MAX_BYTES / 4:
+                raise TooCostlyError
         return mixer.mixed()
 
     def with_values(self, values: Sequence[Any], body: Body) -> Any:
@@ -148,13 +149,6 @@ class OddsCache:
             return pool
         key = LazyPool, described(pool, {})
         return self.known.get(key) or self.remember(key, as_one_source(pool))  # type: ignore[no-any-return]
-
-
-def _watched(cases: Iterator[tuple[Any, int]], mixer: Mixer) -> Iterator[tuple[Any, int]]:
-    for done, case in enumerate(cases):
-        if done & 0x3FFF == 0x3FFF and mixer.bytes > MAX_BYTES / 4:
-            raise TooCostlyError
-        yield case
 
 
 def _owned(value: Any, binding: Binding) -> Any:

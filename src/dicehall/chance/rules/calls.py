@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import cache as cache_of
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from dicehall.chance.budget import TooCostlyError, spend
@@ -84,7 +83,7 @@ class CallOdds(OperationOdds):
                 return cache.for_each(outcomes, partial(self._recurse, node, names, call))
             return cache.for_each(outcomes, call)
 
-        recurs = cache_of(partial(is_recursive, original))
+        recurs = lru_cache(1)(partial(is_recursive, original))
         return self._over(self._shaper.arguments(node), invoke)
 
     def _recurse(self, node: Invoke, names: Names, call: Callable[..., Any], *values: Any) -> Any:

@@ -193,9 +193,8 @@ class Engine(CallOdds):
         def lookup(names: Names, outcomes: list[Any]) -> Any:
             def from_arm(start: int, value: Any) -> Any:
                 for place in [place for place in node.candidates(value) if place >= start]:
-                    test = self._finite(arms[place][0](names))
-                    if type(test) is Outcomes:
-                        return bind([test], partial(at_arm, place, value))
+                    if not callable(test := arms[place][0](names)):
+                        return bind([self._finite(test)], partial(at_arm, place, value))
                     if test(value):
                         return arms[place][1](names)
                 raise node.blamed(unmatched(value))

@@ -72,28 +72,29 @@ class Analyser:
         self._facts: dict[int, tuple[Facts, Node]] = {}
 
     def facts(self, node: Node) -> Facts:
-        if id(node) not in self._facts:
-            parts = [self.facts(child) for child in node.children()]
-            reads = frozenset(own_reads(node)).union(*[part.reads for part in parts])
-            rolls = isinstance(node, _RANDOM) or any(p.rolls_dice for p in parts)
-            if isinstance(node, Let | Each | Choice):
-                reads -= {node.slot}
-            elif isinstance(node, Deal | Unpack):
-                reads -= set(node.slots)
-            elif isinstance(node, Invoke | Deferred):
-                rolls = isinstance(node, Invoke) and (rolls or node.function.rolls_dice)
-            conditions = isinstance(node, Given | Unmet) or any(p.conditions for p in parts)
-            calls = isinstance(node, Invoke | RollRef)
-            facts = Facts(
-                reads,
-                rolls,
-                not is_safe(node) or any(part.may_fail for part in parts),
-                conditions and not isinstance(node, Retry | Met),
-                rolls and (calls or any(part.may_loop for part in parts)),
-                isinstance(node, _REPEATING) or any(part.repeats for part in parts),
-            )
-            self._facts[id(node)] = facts, node
-        return self._facts[id(node)][0]
+        if (found := self._facts.get(id(node))) is None:
+            found = self._facts[id(node)] = self._found(node), node
+        return found[0]
+
+    def _found(self, node: Node) -> Facts:
+        reads, rolls = frozenset(own_reads(node)), isinstance(node, _RANDOM)
+        fails, conditions = not is_safe(node), isinstance(node, Given | Unmet)
+        loops, repeats = isinstance(node, Invoke | RollRef), isinstance(node, _REPEATING)
+        for child in node.children():
+            part = self.facts(child)
+            reads, rolls, fails = reads | part.reads, rolls | part.rolls_dice, fails | part.may_fail
+            conditions |= part.conditions
+            loops |= part.may_loop
+            repeats |= part.repeats
+        if isinstance(node, Let | Each | Choice):
+            reads -= {node.slot}
+        elif isinstance(node, Deal | Unpack):
+            reads -= set(node.slots)
+        elif isinstance(node, Invoke | Deferred):
+            rolls = isinstance(node, Invoke) and (rolls or node.function.rolls_dice)
+        elif isinstance(node, Retry | Met):
+            conditions = False
+        return Facts(reads, rolls, fails, conditions, rolls and loops, repeats)
 
     def _meets(self, slot: int, node: Node) -> bool:
         if slot not in self.facts(node).reads:
@@ -177,6 +178,8 @@ def copy_of(function: Function) -> Function:
 
 
 def is_safe(node: Node) -> bool:
+    if isinstance(node, Number | ValueRef):
+        return True
     match node:
         case Dice():
             is_count = isinstance(node.quantity, Operation) and node.quantity.function == "count"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress
 from math import comb, factorial, perm, prod
 from typing import Any
@@ -91,22 +92,31 @@ class Fold:
 
         return added
 
-    def _moves(self, value: Any) -> Callable[[Any, Counts], tuple[Any, int]]:
-        """The same for all. Many of their states share the state of each, and so its moves."""
-        movers: list[Any] = [(self._mover(place, value), {}) for place in range(len(self.streams))]
+    def _moves(self, value: Any) -> Callable[[Any], Callable[[Counts], tuple[Any, int]]]:
+        """The same for all. Their states share the states of each, whose moves are remembered."""
+        movers = [self._mover(place, value) for place in range(len(self.streams))]
         if len(movers) == 1:
-            return self._mover(0, value)
+            return lambda state: partial(movers[0], state)
+        known: list[dict[Any, Any]] = [{} for _ in movers]
 
-        def moved(states: Any, counts: Counts) -> tuple[Any, int]:
-            following, bits = [], 0
-            for state, (move, known) in zip(states, movers, strict=False):
-                if (found := known.get(key := (state, counts))) is None:
-                    found = known[key] = move(state, counts)
-                following.append(found[0])
-                bits += found[1]
-            return tuple(following), bits
+        def moves(states: Any) -> Callable[[Counts], tuple[Any, int]]:
+            own = [
+                (move, state, seen.setdefault(state, {}))
+                for move, state, seen in zip(movers, states, known, strict=True)
+            ]
 
-        return moved
+            def moved(counts: Counts) -> tuple[Any, int]:
+                following, bits = [], 0
+                for move, state, seen in own:
+                    if (found := seen.get(counts)) is None:
+                        found = seen[counts] = move(state, counts)
+                    following.append(found[0])
+                    bits += found[1]
+                return tuple(following), bits
+
+            return moved
+
+        return moves
 
     def run(self) -> Outcomes:
         groups, is_one = self.groups, len(self.streams) == 1
@@ -118,13 +128,15 @@ class Fold:
         states = {start[0] if is_one else start: {tuple(group.dice for group in groups): 1}}
         ahead = [sum(group.faces.values()) for group in groups]
         finished: dict[Any, int] = {}
+        options: _Options | None = None
         most_states = MAX_BYTES / 3 / (_BYTES_PER_STATE + self.slots * self.width / 7)
         option_seconds = 2.5e-7 + 8e-11 * self.slots * self.width
         move_seconds = sum(self.step_seconds) / (1 if is_one else 2)
         for value in paced(self.values, len(self.values), 2e-5):
             here = [group.faces.get(value, 0) for group in groups]
             before, ahead = ahead, [a - h for a, h in zip(ahead, here, strict=True)]
-            options, moved = _Options(groups, self.spans, value, here, ahead), self._moves(value)
+            fresh, moves_of = _Options(groups, self.spans, value, here, ahead), self._moves(value)
+            options = options if options is not None and options.terms == fresh.terms else fresh
             following: dict[Any, dict[Counts, int]] = {}
             held = 0
             for state, lefts in states.items():
@@ -132,11 +144,12 @@ class Fold:
                     self._finish(finished, [state] if is_one else state, lefts, before)
                     continue
                 moves: dict[Counts, tuple[dict[Counts, int], int]] = {}
+                moved = moves_of(state)
                 for left, weight in lefts.items():
                     spend(1e-6 + option_seconds * len(own := options[left]))
                     for counts, rest, ways in own:
                         if (move := moves.get(counts)) is None:
-                            after, shift = moved(state, counts)
+                            after, shift = moved(counts)
                             move = moves[counts] = following.setdefault(after, {}), shift
                         target, shift = move
                         if rest in target:
@@ -217,6 +230,9 @@ class _Options(dict[Counts, list[Option]]):
                 spend(1e-6 + 1e-7 * len(groups[place].faces))
                 lower = frozenset([face for face in groups[place].faces.items() if face[0] < value])
                 self._heirs[place] = firsts.setdefault(lower, place)
+        # All that the options rest on. For fair dice it is the same at each value but the last.
+        later = [w if g.is_distinct else w > 0 for g, w in zip(groups, ahead, strict=True)]
+        self.terms = here, later, self._heirs
 
     def __missing__(self, left: Counts) -> list[Option]:
         each = [self._source(span, left[span.start : span.stop]) for span in self._spans]

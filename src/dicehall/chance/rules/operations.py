@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from math import prod
 from typing import Any
 
@@ -28,9 +28,11 @@ from dicehall.chance.rules.outcomes import (
 )
 from dicehall.chance.rules.pure import on_places
 from dicehall.chance.rules.sources import dealt_hands, drawn_pool, each_of, repeated_pool, term_pool
-from dicehall.dice.core.constructs import Compare, Computed, Condition, Operation, Repeat
+from dicehall.dice.core.constructs import Compare, Computed, Condition, Operation, Repeat, ValueRef
 from dicehall.dice.core.conversions import PoolTotal, TermAsPool
 from dicehall.dice.core.forms import Draw, Each
+from dicehall.dice.core.functions import FUNCTIONS
+from dicehall.dice.core.kinds import POOL
 from dicehall.dice.core.nodes import ARITHMETIC, ONE, Dice, Negate, Node, Product, Sum
 from dicehall.dice.core.pools import Pool, test_for
 from dicehall.dice.errors import DiceError
@@ -61,22 +63,39 @@ class OperationOdds(OddsCompiler):
                 return self._each(node)
         if isinstance(node, ARITHMETIC):
             return self._arithmetic(node)
-        return self._over(node.children(), self._enumerating(node))
+        operands: list[Node] = []
+        enumerating = self._enumerating(self._fused(node, operands))
+        return self._over(operands, enumerating)
+
+    def _fused(self, node: Node, operands: list[Node]) -> Node:
+        """The node over the places of `operands`, to which it adds its own.
+
+        A chain of functions on one pool is run as one, so that the pool is bound only once.
+        """
+        random = [child for child in node.children() if self._shaper.facts(child).rolls_dice]
+        children: list[Node] = []
+        for child in node.children():
+            if len(random) == 1 and child is random[0] and _gives_a_pool(child):
+                children.append(self._fused(child, operands))
+            else:
+                children.append(ValueRef((), "", len(operands)))
+                operands.append(child)
+        return node.over(children)
 
     def _enumerating(self, node: Node) -> Combination:
-        """The real evaluator's answer for every combination of a node's operands."""
-        evaluate: Any = self._certain(on_places(node))
+        """The real evaluator's answer for every combination of the values at a node's places."""
+        evaluate: Any = self._certain(node)
         return lambda _, outcomes: self._cache.bind(outcomes, lambda *values: evaluate(values))
 
     def _arithmetic(self, node: Node) -> Computation:
-        enumerating = self._enumerating(node)
+        enumerating = lru_cache(1)(lambda: self._enumerating(on_places(node)))
 
         def finite(names: Names, outcomes: list[Any]) -> Any:
             sizes = [len(outcome.weights) for outcome in outcomes if type(outcome) is Outcomes]
             if isinstance(node, Sum) and sizes and (len(sizes) == 1 or prod(sizes) <= FEW_PAIRS):
                 tally = _total(outcomes)
             elif prod(sizes) <= FEW_PAIRS / 10 and not isinstance(node, Product):
-                return enumerating(names, outcomes)
+                return enumerating()(names, outcomes)
             else:
                 tallies = list(map(Outcomes.of, outcomes))
                 if isinstance(node, Product):
@@ -112,7 +131,7 @@ class OperationOdds(OddsCompiler):
         operator, bind = check.operator, self._cache.bind
         is_order = len(check.operands) == 1 and ".." not in operator and operator != "has"
         if operator.endswith("in"):
-            return self._over(node.operands, self._enumerating(node))
+            return self._over(node.operands, self._enumerating(on_places(node)))
 
         def compare(_: Names, outcomes: list[Any]) -> Any:
             left, *rights = outcomes
@@ -150,6 +169,7 @@ class OperationOdds(OddsCompiler):
         return self._over(node.children(), term)
 
     def _term_pool(self, node: Dice | Computed) -> Computation:
+        @lru_cache(maxsize=256)
         def pool(quantity: int, *numbers: int) -> Any:
             return term_pool(self._approved(node, numbers, quantity), +quantity)
 
@@ -243,6 +263,12 @@ class OperationOdds(OddsCompiler):
             return with_pools(reduce(Joined.of, pools), self._cache.interned)
 
         return self._over(node.operands, braces)
+
+
+def _gives_a_pool(node: Node) -> bool:
+    if not isinstance(node, Operation) or node.function == "{}":
+        return False
+    return FUNCTIONS[node.function].gives in (None, POOL)
 
 
 def _total(outcomes: list[Any]) -> Outcomes:

@@ -50,7 +50,10 @@ class Outcomes:
         short, long = sorted((self.weights, other.weights), key=len)
         if len(short) > 1 and len(short) * len(long) > FEW_PAIRS:
             return Outcomes.run(self.plan().plus(other.plan()))
-        spend(len(short) * self.pass_seconds + other.pass_seconds)
+        spend(len(short) * (self.pass_seconds + other.pass_seconds) / 2)
+        if len(short) == 1 and 1 in short.values():
+            [shift] = short
+            return Outcomes({v + shift: w for v, w in long.items()}, self.whole * other.whole)
         sums: dict[int, int] = {}
         for shift, factor in short.items():
             for value, weight in long.items():
@@ -167,10 +170,11 @@ def mixed(cases: dict[Any, int]) -> Any:
     weights = {
         case: weight * common for case, weight in cases.items() if type(case) is not Outcomes
     }
+    earlier = weights.get
     for tally in tallies:
         factor = cases[tally] * (common // tally.whole)
         for value, weight in tally.weights.items():
-            weights[value] = weights.get(value, 0) + weight * factor
+            weights[value] = earlier(value, 0) + weight * factor
     return Outcomes(weights, common * sum(cases.values()))
 
 

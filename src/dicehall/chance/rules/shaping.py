@@ -23,6 +23,7 @@ from dicehall.chance.rules.facts import (
     own_reads,
 )
 from dicehall.dice.core.constructs import (
+    Computed,
     Deferred,
     Field,
     Fields,
@@ -40,7 +41,7 @@ from dicehall.dice.core.conversions import PoolTotal, TermAsPool, result_places
 from dicehall.dice.core.forms import Choice, Each, Given, Retry
 from dicehall.dice.core.functions import FUNCTIONS
 from dicehall.dice.core.kinds import NUMBER
-from dicehall.dice.core.nodes import Call, Node, Number, Sum
+from dicehall.dice.core.nodes import ARITHMETIC, Call, Dice, Node, Number, Sum
 
 # What is wanted of a value: fields to read in turn, or one of the three below. A dot before a
 # field's name says that the other fields are not asked for elsewhere, so their faults count here.
@@ -74,6 +75,8 @@ class Shaper(Analyser):
         self._sinkings = 0
 
     def shaped(self, node: Node, view: View = ()) -> Node:
+        if not view and isinstance(node, Number | ValueRef):
+            return node
         spend(2e-5)
         if view == FAULTS and (faults := self._faults(node)):
             return faults
@@ -116,14 +119,17 @@ class Shaper(Analyser):
                     [self.shaped(n, view * (i in results)) for i, n in enumerate(node.operands)]
                 )
             case Invoke():
-                arguments = tuple([self.shaped(argument) for argument in node.operands])
                 function = self._function(node.function, view)
+                views = self._argument_views(function, node.places)
+                arguments = tuple(map(self.shaped, node.operands, views))
                 return node.but(operands=arguments, function=function).placed_like(node)
         children = [self.shaped(child) for child in node.children()]
         if isinstance(node, Sum | Call) and not self.facts(node).conditions:
             # A call that comes last can be handed the rest of a pool.
             children.sort(key=lambda child: self.facts(child).may_loop)
         node = node.over(children)
+        if view == TOTAL and isinstance(node, (Dice, Computed, *ARITHMETIC)):
+            return node
         for name in view:
             if not name.startswith(_ONLY):
                 node = Field((node,), name.lstrip(".")) if name else PoolTotal.of(node)
@@ -167,12 +173,14 @@ class Shaper(Analyser):
         return isinstance(node, Retry)
 
     def arguments(self, call: Invoke) -> list[Node]:
-        """Of a call that is shaped. A pool is passed as its total if no more is asked of it."""
-        body, slots = call.function.body, [call.function.slots[place] for place in call.places]
-        return [
-            self.shaped(argument, TOTAL) if self._views(slot, body) == {TOTAL} else argument
-            for slot, argument in zip(slots, call.operands, strict=True)
-        ]
+        """Of a call that is shaped. If it is recursive, what it asks of them was not known then."""
+        views = self._argument_views(call.function, call.places)
+        return [self.shaped(n, v) if v else n for n, v in zip(call.operands, views, strict=True)]
+
+    def _argument_views(self, function: Function, places: Sequence[int]) -> list[View]:
+        """A pool is passed as its total if no more is asked of it."""
+        body = getattr(function, "body", _ZERO)
+        return [TOTAL * (self._views(function.slots[place], body) == {TOTAL}) for place in places]
 
     def _views(self, slot: int, node: Node) -> set[View]:
         """What is asked of the value in this slot."""

@@ -36,7 +36,7 @@ class Stream(NamedTuple):
                 return DRY, 0
             below, seen = state
             below, dice = self.step(below, value, counts)
-            passed = max(0, min(seen + dice, end) - max(seen, skip))
+            passed = dice and max(0, min(seen + dice, end) - max(seen, skip))
             seen += dice
             if seen >= end or below is DRY:
                 return DRY, passed
@@ -83,13 +83,14 @@ class Stream(NamedTuple):
             ours, dice = self.step(state[0], value, counts)
             theirs, others = other.step(state[1], value, counts)
             start, matched = state[2], state[3] + others
-            end = min(start + dice, partners)
+            end = start + dice if start + dice < partners else partners
             # A die wins if its partner has not come up yet.
-            passed = max(0, end - max(start, matched))
-            is_dry = ours is DRY or max(end, matched) >= min(partners, self.size)
-            return DRY if is_dry else (ours, theirs, end, matched), passed
+            first = start if start > matched else matched
+            is_dry = ours is DRY or end >= pairs or matched >= pairs
+            return DRY if is_dry else (ours, theirs, end, matched), (end - first) * (end > first)
 
-        return Stream((self.start, other.start, 0, 0), step, min(self.size, partners))
+        pairs = min(self.size, partners)
+        return Stream((self.start, other.start, 0, 0), step, pairs)
 
 
 class Collector(NamedTuple):

@@ -28,6 +28,20 @@ else:
         return lambda cls: cls
 
 
+_CONSTRUCTORS: dict[int, Any] = {}
+
+
+def _constructor(fields: int) -> Any:
+    """Compiling is slow and renaming quick, so classes with as many fields share the code."""
+    if fields not in _CONSTRUCTORS:
+        names = [f"_{place}" for place in range(fields)]
+        scope: dict[str, Any] = {}
+        body = "; ".join([f"self.{name} = {name}" for name in names]) or "pass"
+        exec(f"def __init__(self, {', '.join(names)}): {body}", scope)
+        _CONSTRUCTORS[fields] = scope["__init__"]
+    return _CONSTRUCTORS[fields]
+
+
 @dataclass_transform()
 class Value:
     """Annotated attributes are the fields, which never change. Only those are compared."""
@@ -45,16 +59,18 @@ class Value:
             kind.__init__ = Value.__init__
 
     def __init__(self: Any, *values: object, **named: object) -> None:
-        """Compiles the class's constructor as dataclasses do, so that Python checks its arguments.
+        """Gives the class a constructor as dataclasses do, so that Python checks its arguments.
 
         That waits for the first instance, since a plain roll uses few of the classes that it loads.
         """
         kind, names = type(self), self.__match_args__
-        parameters = [f"{name}=kind.{name}" if hasattr(kind, name) else name for name in names]
-        body = "; ".join([f"self.{name} = {name}" for name in names]) or "pass"
-        scope = {"__name__": __name__, "kind": kind}
-        exec(f"def __init__(self, {', '.join(parameters)}): {body}", scope)
-        kind.__init__ = scope["__init__"]
+        code = _constructor(len(names)).__code__.replace(
+            co_varnames=("self", *names), co_names=names
+        )
+        defaults = tuple([getattr(kind, name) for name in names if hasattr(kind, name)])
+        if not all(hasattr(kind, name) for name in names[len(names) - len(defaults) :]):
+            raise TypeError(f"the fields of {kind.__name__} that have defaults must come last")
+        kind.__init__ = type(_constructor)(code, globals(), "__init__", defaults)
         kind.__init__.__qualname__ = kind.__name__
         kind.__init__(self, *values, **named)
 

@@ -39,6 +39,9 @@ class Compiler:
         if node.function == "abs":
             return lambda log, context: abs(arguments[0](log, context))
         pick = min if node.function == "min" else max
+        if len(arguments) == 2:
+            first, second = arguments
+            return lambda log, context: pick(first(log, context), second(log, context))
         return lambda log, context: pick([argument(log, context) for argument in arguments])
 
     def term(self, node: Dice) -> Program:
