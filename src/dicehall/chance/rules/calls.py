@@ -29,7 +29,8 @@ from dicehall.dice.roll.rule_evaluator import Names, error_at_call
 _NESTED, _MOST_NESTED = 80, 220
 # With more than this left waiting, the arguments are spreading without end.
 _MOST_PUT_OFF = 500
-# A pool that a recursive call is passed is listed if it is this small, or the call this deep.
+# A pool that a recursive call is passed is listed if it is this small, or if the call is this deep
+# and still adds new dice to it.
 _FEW_THROWS, _FEW_CALLS = 3_000, 12
 _NUMBERS = frozenset((int, bool))
 
@@ -90,6 +91,7 @@ class CallOdds(OperationOdds):
         """Calls with what is known of each pool, where it can, so that the call is remembered."""
         if not is_passing(values):
             return call(*values)
+        spend(3e-5)
         handed = [self._rest_of(value, node, names, values) or value for value in values]
         if handed != list(values):
             try:
@@ -121,7 +123,8 @@ class CallOdds(OperationOdds):
         if not isinstance(value, Derived):
             return value
         owned = [source for source in value.sources if not source.is_free]
-        if not is_deep and sorted_throws(owned) > _FEW_THROWS:
+        may_loop = is_deep and len(owned) < len(value.sources)
+        if not may_loop and sorted_throws(owned) > _FEW_THROWS:
             return value
         return with_pools(listed_if_owned(value), self._cache.interned)
 
@@ -132,7 +135,7 @@ class CallOdds(OperationOdds):
             return cache.passing[key]
 
         def run(depth: int, equation: Call | None) -> Any:
-            spend(1e-5)
+            spend(2.5e-5)
             if depth > self._limits.depth:
                 # It may have endlessly many arguments, or be too deep now and then: a sample tells.
                 raise TooCostlyError
@@ -151,7 +154,7 @@ class CallOdds(OperationOdds):
             return equation or outcome
 
         def run_later(equation: Call) -> None:
-            if len(calling) >= _MOST_NESTED:
+            if len(calling) >= _MOST_NESTED or key in calling:
                 raise StillOpenError
             if is_brief:
                 raise TooCostlyError

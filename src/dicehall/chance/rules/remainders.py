@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from dicehall.chance.budget import TooCostlyError
 from dicehall.chance.rules.facts import Unpack
 from dicehall.chance.rules.lazy_pool import DiceSource, HandKey, Reading
 from dicehall.dice.core.constructs import Compare, Condition, If, Invoke, Let, Lookup
@@ -20,7 +21,7 @@ from dicehall.dice.core.pools import Equal, Within
 Slots = frozenset[int]
 
 
-class CountedAlreadyError(Exception):
+class CountedAlreadyError(TooCostlyError):
     """A call asked about dice that it was not handed."""
 
 

@@ -23,7 +23,9 @@ from dicehall.chance.rules.facts import (
     own_reads,
 )
 from dicehall.dice.core.constructs import (
+    Compare,
     Computed,
+    Condition,
     Deferred,
     Field,
     Fields,
@@ -36,8 +38,9 @@ from dicehall.dice.core.constructs import (
     Operation,
     Repeat,
     ValueRef,
+    Words,
 )
-from dicehall.dice.core.conversions import PoolTotal, TermAsPool, result_places
+from dicehall.dice.core.conversions import Conversion, PoolTotal, TermAsPool, result_places
 from dicehall.dice.core.forms import Choice, Each, Given, Retry
 from dicehall.dice.core.functions import FUNCTIONS
 from dicehall.dice.core.kinds import NUMBER
@@ -62,6 +65,7 @@ _SLOTS = count(-10, -1)
 
 
 _PASSING_ON = (Let, Field, PoolTotal, Labelled, Invoke)
+_STRICT = (*ARITHMETIC, Operation, Conversion, Compare, Fields, Words)
 _BRANCHING = (If, Lookup)
 # These do not always roll each of their operands once.
 _LAZY = (*_BRANCHING, Let, Repeat, Each, Deferred, Retry, Choice)
@@ -242,10 +246,32 @@ class Shaper(Analyser):
             others = [child for place, child in enumerate(children) if place not in users]
             return node.over([*others, let.over((value, node.over(children[p] for p in users)))])
         if not self._may_sink(slot, value, node, users):
-            return self._lifted(let, value, node) or let.over((value, node))
+            return self._placed(let, value, node)
         for place in users:
             children[place] = self._sunk(let, value, children[place])
         return node.over(children)
+
+    def _placed(self, let: Let, value: Node, body: Node) -> Node:
+        """A rolled test of a pool is rolled before it, so that each throw meets only one test."""
+        tests: dict[int, Node] = {}
+
+        def hoisted(node: Node, is_test: bool = False) -> Node:
+            facts = self.facts(node)
+            if is_test and facts.rolls_dice and not facts.may_fail and let.slot not in facts.reads:
+                tests[slot := next(_SLOTS)] = node
+                return ValueRef((), "", slot)
+            if not (facts.rolls_dice and let.slot in facts.reads and isinstance(node, _STRICT)):
+                return node
+            is_call = isinstance(node, Operation)
+            return node.over(
+                [hoisted(n, is_call and isinstance(n, Condition)) for n in node.children()]
+            )
+
+        body = hoisted(body)
+        body = self._lifted(let, value, body) or let.over((value, body))
+        for slot, test in tests.items():
+            body = Let((test, body), "", slot)
+        return body
 
     def _lifted(self, let: Let, value: Node, body: Node) -> Node | None:
         """If the body always asks the same few numbers of a pool, it is run on those instead.

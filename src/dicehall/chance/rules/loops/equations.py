@@ -117,6 +117,7 @@ def _moments(component: Sequence[Unknown], power: int, means: dict[Any, fmpq]) -
     inside = set(component)
 
     def row(equation: Unknown) -> Form:
+        spend(1e-5 + 2e-6 * len(equation.parts))
         constant = fmpq()
         if type(equation) is Scaled:
             terms = [(equation.parts[0], fmpq(equation.factor**power))]

@@ -171,6 +171,7 @@ class _Lister:
 
     def _step(self, component: list[Unknown], sign: int) -> None:
         """Each term follows from the earlier ones. A loop that subtracts is seen in a mirror."""
+        spend(6e-5 * len(component))
         inside = set(component)
         # Under a symbol for each sum: its part within the loop, and what it adds other than 0.
         sums: dict[tuple[Unknown], tuple[Unknown, _Series]] = {}
@@ -260,6 +261,6 @@ def _mixed(cases: Iterable[tuple[_Series, int]], whole: int) -> _Series:
         if series.low - low > _MOST_TERMS:
             raise TooCostlyError
         factor = weight * (common // series.whole)
-        spend(4e-6 + (len(poly) + len(series.poly)) * (2e-8 + 2e-11 * common.bit_length()))
+        spend(4e-6 + (len(poly) + len(series.poly)) * (3e-8 + 3e-11 * common.bit_length()))
         poly += (series.poly * factor).left_shift(series.low - low)
     return _Series(low, poly, common * whole)

@@ -78,7 +78,7 @@ def _solve_all(root: Unknown) -> None:
             raise StillOpenError
         if type(equation) is Call and not equation.parts:
             equation.body(equation)
-        spend(4e-6 + 2e-7 * len(equation.parts))
+        spend(2e-5 + 1.5e-6 * len(equation.parts))
         places[equation] = earliest[equation] = len(waiting)
         waiting.append(equation)
         path.append((equation, iter(equation.parts)))
