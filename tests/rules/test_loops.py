@@ -161,6 +161,7 @@ def test_any_other_use_of_them_is_right_to_twenty_places():
         assert abs(found.mean - mean) < 1e-20 and 0 < found.tail < 1e-12
     assert abs(odds(FAILURES + "go vs go").chance - Fraction(2, 3)) < 1e-20
     assert odds(FAILURES + "go vs 3").chance == Fraction(1, 8)
+    assert odds(FAILURES + "a: go > 3, b: 30d6")["b"].max == 180
     words = odds(FAILURES + '"{go} misses"')
     assert words.p("2 misses") == Fraction(1, 8) and 0 < words.tail < 1e-12
 

@@ -49,7 +49,7 @@ QUESTIONS = [
 ]
 
 
-@pytest.mark.parametrize("case", [*map(json.loads, QUESTIONS)], ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", QUESTIONS, ids=lambda case: case["name"])
 def test_the_questions_of_designers_are_exact(case):
     figures = {name: case[name] for name in ("mean", "chances") if name in case}
     check_figures(odds(case["roll"]), figures)

@@ -40,7 +40,7 @@ class Engine(CallOdds):
 
     def __init__(self, limits: Limits, cache: OddsCache) -> None:
         super().__init__(limits, cache)
-        self._entries: dict[tuple[int, View], tuple[Computation, Node]] = {}
+        self._entries: dict[tuple[int, View], tuple[Computation, Node, Node]] = {}
 
     def solved(self, node: Node, names: Names, view: View = ()) -> Any:
         """A bare value, Outcomes, or an Unknown whose results have no end."""
@@ -48,12 +48,16 @@ class Engine(CallOdds):
             outcome = solve(self._shaped(node, view)(dict(names)))
         except RecursionError:
             raise TooCostlyError from None
-        if self._shaper.facts(node).may_loop and not isinstance(outcome, Unknown):
+        if self.may_loop(node, view) and not isinstance(outcome, Unknown):
             # The solver adds and multiplies without a look at the limit.
             for value in Outcomes.of(outcome).weights:
                 if type(value) is int:
                     self._evaluator.within_limit(value, node)
         return outcome
+
+    def may_loop(self, node: Node, view: View = ()) -> bool:
+        """Of what has been solved."""
+        return self._shaper.facts(self._entries[id(node), view][1]).may_loop
 
     def condition(self, node: Node, names: Names) -> Fraction | None:
         """The chance that a roll's own conditions hold, or those of the `def` that it calls."""
@@ -82,7 +86,8 @@ class Engine(CallOdds):
 
     def _shaped(self, node: Node, view: View = ()) -> Computation:
         if (key := (id(node), view)) not in self._entries:
-            self._entries[key] = self._body(self._shaper.shaped(node, view)), node
+            shaped = self._shaper.shaped(node, view)
+            self._entries[key] = self._body(shaped), shaped, node
         return self._entries[key][0]
 
     def _random(self, node: Node) -> Computation:

@@ -95,14 +95,14 @@ class RuleOdds:
         def odds_of(kind: Kind, view: View) -> FieldOdds:
             if isinstance(kind, tuple):
                 return {name: odds_of(inner, (*view, name)) for name, inner in kind}
-            odds = self._leaf(self._engine.solved(node, names, view), kind)
+            odds = self._leaf(node, names, view, kind)
             return odds.but(stake=self._parsed.stake, condition=condition)
 
         return odds_of(kind, ())
 
     def _staked(self, goal: str, both: Node, success: Node, names: Names) -> Odds:
         engine = self._engine
-        odds = self._leaf(engine.solved(both, names, ("roll",)), NUMBER)
+        odds = self._leaf(both, names, ("roll",), NUMBER)
         odds = odds.but(condition=engine.condition(both, names))
         targets = Outcomes.of(engine.solved(both, names, ("target",))).weights
         if len(targets) == 1 and not isinstance(fixed := next(iter(targets)), Unknown):
@@ -110,14 +110,15 @@ class RuleOdds:
         made = Outcomes.of(engine.solved(success, names))
         return odds.but(stake=RolledStake(goal, Fraction(made.weights.get(1, 0), made.whole)))
 
-    def _leaf(self, outcome: Any, kind: Kind) -> Odds:
+    def _leaf(self, node: Node, names: Names, view: View, kind: Kind) -> Odds:
+        outcome = self._engine.solved(node, names, view)
         if isinstance(outcome, Unknown):
             powers, low, high, *_ = outcome.solution
             mean, square = (Fraction(int(power.p), int(power.q)) for power in powers)
             ends = [end for end, bound in ((0, low), (-1, high)) if isinf(bound)]
             moments = Moments(mean, square - mean**2)
             return _with_tail(listed(outcome, TAIL), kind, self._rule, ends, moments)
-        if self._cache.has_cut and kind is not TRUTH:
+        if self._cache.has_cut and kind is not TRUTH and self._engine.may_loop(node, view):
             return _with_tail(Outcomes.of(outcome), kind, self._rule)
         return _odds(Outcomes.of(outcome).weights, kind, self._rule)
 
