@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from dicehall.casino.floor.simulation import Floor
+from dicehall.sitting.memory import state_in
 from dicehall.storage.roll_log import RollLog
 from tests.arena.terminal import Terminal
 from tests.casino.floor.nights import assert_sound
@@ -84,9 +85,38 @@ def kill_arenas(times, folder, rng):
     return len(seen)
 
 
+def kill_counters(times, folder, rng):
+    """Two arenas wound one ogre. Returns how many wounds there were, each logged with its roll."""
+    env, lowest, wounds = {"XDG_DATA_HOME": str(folder)}, 999999, []
+    arguments = "--mute", "--campaign", "ogre"
+    for sitting in range(0, times, 2):
+        with Terminal(*arguments, env=env) as one, Terminal(*arguments, env=env) as other:
+            if not sitting:
+                one.wait_for("insta")
+                one.press("\togre = 999999\r")
+            for terminal in (one, other):
+                terminal.wait_for(lambda t=terminal: re.search(r"│ ogre +\d", t.text))
+            for turn in range(rng.randrange(4, 30)):
+                terminal = (one, other)[turn % 2]
+                # So many dice are tallied at once, with no throw to wait for.
+                terminal.press("ogre -= 61d2 - 60\r")
+                terminal.wait_for("→") if turn < 2 else terminal.read(0.02)
+                lowest = min([lowest, *map(int, re.findall(r"→ (\d+)\.", terminal.text))])
+            one.process.kill()
+            other.process.kill()
+        (path,) = folder.glob("dicehall/campaigns/*/rolls.sqlite")
+        with RollLog(path) as log:
+            assert log.run("PRAGMA integrity_check") == [("ok",)]
+            wounds = [int(roll.result) for roll in log.rolls(whole=False)]
+            assert state_in(log).counter("ogre").value == 999999 - sum(wounds) <= lowest
+    return len(wounds)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         counts = kill_repeatedly(int(sys.argv[1]), Path(scratch), Random())
         rolls = kill_arenas(int(sys.argv[1]) // 4, Path(scratch), Random())
+        wounds = kill_counters(int(sys.argv[1]) // 4, Path(scratch), Random())
     print(f"{rolls:,} results seen in the arena, all logged")
+    print(f"{wounds:,} changes to a counter, each with its roll")
     print("{:,} rounds by hand, {:,} bets on the floor, {:,} stakes returned".format(*counts))

@@ -29,6 +29,8 @@ _KEYS = [
 _PHRASES = ["\x05\x15" + text for text in ("3d6", "d20 vs 9", "8d4!kh3", "d%+4dF", "3*D6", "70d2")]
 _RULES = ("vampire(9,2,3)", "genesys(2,1,2)", "dnd_attack(9,5,2d6)", "9x 2d6", '2d{"火","a b"}')
 _PHRASES += [f"\x05\x15{text}\r" for text in _RULES]
+_TABLE = ("/init a, 4x 龍", "/next", "/undo", "/drop a", "/end", "a, 龍1..3 -= last", "last + d4")
+_PHRASES += [f"\x05\x15{text}\r" for text in _TABLE] + ["\x06", "\x19", "/"]
 
 
 def through_the_pages(steps, folder, rng):

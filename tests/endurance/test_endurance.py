@@ -6,7 +6,7 @@ import pytest
 
 pytest.importorskip("termios")
 from tests.endurance.host_kills import kill_hosts
-from tests.endurance.kills import kill_arenas, kill_repeatedly
+from tests.endurance.kills import kill_arenas, kill_counters, kill_repeatedly
 from tests.endurance.monkey import through_a_terminal, through_the_pages
 
 
@@ -17,6 +17,10 @@ def test_after_each_kill_both_sets_of_books_balance(tmp_path):
 
 def test_no_kill_loses_a_result_that_an_arena_has_shown(tmp_path):
     assert kill_arenas(2, tmp_path, Random(1)) >= 2
+
+
+def test_no_kill_parts_a_counter_from_its_rolls(tmp_path):
+    assert kill_counters(2, tmp_path, Random(1)) >= 2
 
 
 def test_random_keys_across_the_casino(tmp_path):

@@ -51,7 +51,9 @@ def test_a_sitting_out_of_the_log_reads_it_and_changes_nothing():
 def test_a_log_of_each_released_format_opens_whole(memory, file):
     log_path().parent.mkdir(parents=True)
     shutil.copy(file, log_path())
-    history = memory.history()
+    # Each later format's file was begun in the one before.
+    count = len(memory.history())
+    history = memory.history()[-5:]
     assert [(each.result, each.was) for each in history[:2]] == [("8; 4", "7; 4"), ("7; 4", None)]
     assert [str(memory.roll_of(each)).replace("\n", "; ") for each in history] == [
         each.breakdown for each in history
@@ -59,7 +61,7 @@ def test_a_log_of_each_released_format_opens_whole(memory, file):
     assert history[4].breakdown == "4d6dl1 (2, 5, [1], 3) + 2 = 12 vs 14: failure by 2 # 力"
     assert memory.settings() == {"mode": "insta", "sound": "off"} and len(memory.lines()) == 4
     play("d6", memory=memory)
-    assert memory.history()[0].number == 6 and not memory.take_trouble()
+    assert memory.history()[0].number == count + 1 and not memory.take_trouble()
 
 
 def test_a_reroll_counts_only_the_dice_that_were_thrown():

@@ -8,6 +8,7 @@ import pytest
 
 from dicehall.dice import DiceError, evaluate, parse_text
 from dicehall.dice.syntax.sheets import GAMES_ONLY
+from dicehall.sitting.numbers import identity
 from dicehall.sitting.outcomes import Changed, Rolled
 from dicehall.sitting.rulebook import Rulebook
 from dicehall.storage.database import data_folder
@@ -30,6 +31,7 @@ def play(seat, *lines):
             ["goblin2 -= 3", "goblin2.hp -= 1", "goblin3.hp -= 1"],
             {"goblin2.hp": 3, "goblin3.hp": 6},
         ),
+        (["goblin9..10, x -= d1; 2; 3"], {"goblin9.hp": 6, "goblin10.hp": 5, "x": -3}),
         (["ogre -= 5"], {"ogre": -5}),
         (["gold = 5", "gold = gold * 2 + 1"], {"gold": 11}),
         (["a, b = 9", "a, b -= d1; 2d1", "a -= d1; d1"], {"a": 6, "b": 7}),
@@ -52,6 +54,8 @@ def test_what_lines_leave(master, lines, values):
         ("hp = a: 1, b: 2", "which field: a, b"),
         ("a, b = 1; 2; 3", "3 rolls cannot be shared among 2"),
         ("stab -= 1", "stab is a roll"),
+        ("a3..1 = 3", "backwards"),
+        ("a1..999 = 3", "at most 200"),
         ("if = 3", "keyword"),
         ("x" * 41 + " = 1", "at most 40"),
         ("/undo", "no change"),
@@ -70,6 +74,15 @@ def test_counters_read_as_names_even_inside_a_sheet(master):
     play(master, "mira.hp -= 8", "luck = 3")
     texts = "luck", "mira.hp", "mira.heal", "/r d1+2", "/roll d1"
     assert [master.enter(text)[0].roll.total for text in texts] == [3, 40, 41, 3, 1]
+
+
+def test_a_roll_stays_the_same_roll_until_a_counter_that_it_reads_changes(master):
+    def identities():
+        return [identity(master.rulebook.parse(text)) for text in ("goblin.stab", "mira.heal")]
+
+    stab, heal = identities()
+    play(master, "mira.hp -= 1")
+    assert [stab == identities()[0], heal == identities()[1]] == [True, False]
 
 
 def test_only_an_amount_with_dice_is_a_roll_and_it_uses_the_seed_as_any_roll_does(master):

@@ -44,6 +44,8 @@ def test_a_fight_is_one_throw_and_copies_start_fresh_in_the_next(master):
     rolled, changed = master.enter(FIGHT)
     assert rolled.roll.result == (10, 10, 12, 15) and rolled.titles[2] == "bob"
     assert changed.notes[1] == "Initiative: mira 15, bob 12, goblin1 10, goblin2 10."
+    with pytest.raises(DiceError, match="say which goblin"):
+        master.enter("goblin -= 5")
     after(master, "goblin1, mira -= 5", "/end", FIGHT)
     readings = {each.name: each.reading for each in master.table.counters}
     assert readings == {"mira.hp": "43/48", "goblin1.hp": "7", "goblin2.hp": "7"}

@@ -126,6 +126,11 @@ def main(argv: list[str]) -> int:
     # The collection that Python makes as it exits takes a tenth of a printed roll's time.
     atexit.register(gc.freeze)
 
+    if options.campaign.strip() and is_single and not options.expected_value and not options.record:
+        from dicehall.cli.campaign import enter
+
+        roll = enter(text, options, seed, _formatter(options))
+        return 0 if roll is None else _exit_code(options, roll)
     rng = random.Random(seed)
     if from_input:
         return _roll_lines(options, count, rng)

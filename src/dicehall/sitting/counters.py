@@ -8,7 +8,7 @@ from dicehall.arena.result import amount
 from dicehall.dice import DiceError, Roll
 from dicehall.sitting.changes import Change, Revised, checked_name
 from dicehall.sitting.last import LAST
-from dicehall.sitting.lines import NAME
+from dicehall.sitting.lines import TARGET
 from dicehall.sitting.rulebook import Rulebook
 from dicehall.sitting.table import HIT_POINTS, Counter, TableState
 
@@ -25,7 +25,9 @@ def change(
     """With an `owner`, a new bare name is theirs: `hp` becomes `mira.hp`."""
     line = found.string
     sign = {"": 0, "+": 1}.get(found[2], -1)
-    names = dict.fromkeys(map(checked_name, re.findall(NAME, found[1])))
+    names = dict.fromkeys(
+        checked_name(n) for run in re.findall(TARGET, found[1]) for n in _run(run)
+    )
     targets = [_target(name, rulebook, table, owner, sign) for name in names]
     if not line[found.end() :].strip():
         raise DiceError(f"a number or a roll should follow {found[2]}=", len(line), line)
@@ -38,6 +40,14 @@ def change(
     return Change(assigned, parsed, is_secret=secret)
 
 
+def _run(written: str) -> list[str]:
+    if not (run := re.fullmatch(r"(.*?)(\d{1,3})\.\.(\d+)", written)):
+        return [written]
+    if int(run[2]) > int(run[3]):
+        raise DiceError(f"{written} runs backwards")
+    return [f"{run[1]}{number}" for number in range(int(run[2]), int(run[3]) + 1)]
+
+
 def sheet_number(name: str, rulebook: Rulebook) -> int | None:
     """`goblin2.hp` has the number of `goblin.hp`."""
     number = rulebook.number(name)
@@ -48,6 +58,9 @@ def _target(name: str, rulebook: Rulebook, table: TableState, owner: str, sign: 
     own = f"{owner}.{name}" if owner and "." not in name else name
     if counter := table.counter(own) or table.hit_points(name):
         return _Target(counter.name, None)
+    copies = [each for each in table.order.names if re.fullmatch(rf"{re.escape(name)}\d+", each)]
+    if copies and name not in table.order.names:
+        raise DiceError(f"say which {name}, as in {copies[0]}, or {name}1..{len(copies)} for all")
     if (start := sheet_number(name, rulebook)) is not None:
         return _Target(own, start)
     if rulebook.defines(name):

@@ -4,10 +4,11 @@ import re
 
 from dicehall.dice.syntax.words import folded, reads_as_die
 
-NAME = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)?"
+TARGET = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+|(?<=\d)\.\.\d{1,3})?"
+"""A counter's name, or a run of them such as `goblin1..6`."""
 COMMAND = re.compile(r"\s*+(/[a-z]++)(?!\S)", re.IGNORECASE)
 _HIDE = re.compile(r"(?:\s*+/hide(?!\S))*+", re.IGNORECASE)
-_ASSIGNMENT = re.compile(rf"\s*+(@?{NAME}(?:\s*+,\s*+@?{NAME})*+)\s*+([-+−]?)=(?!=)")
+_ASSIGNMENT = re.compile(rf"\s*+(@?{TARGET}(?:\s*+,\s*+@?{TARGET})*+)\s*+([-+−]?)=(?!=)")
 
 
 def assignment_at(line: str, start: int = 0) -> re.Match[str] | None:

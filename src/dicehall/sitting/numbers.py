@@ -1,5 +1,6 @@
 """Numbers that change during play, as names that a roll can read."""
 
+from dicehall.dice import Parsed
 from dicehall.dice.core.constructs import Definition
 from dicehall.dice.core.nodes import Node, Source
 from dicehall.dice.syntax.rule_files import Entry, read_value
@@ -21,3 +22,13 @@ def counter_sheets(table: TableState, owner: str = "") -> tuple[LiveSheet, ...]:
     values, own = {each.name: str(each.value) for each in table.counters}, f"{owner}."
     values |= {name[len(own) :]: n for name, n in values.items() if name.startswith(own)}
     return (LiveSheet(tuple(values.items()), "counters", False),) if values else ()
+
+
+def identity(parsed: Parsed) -> object:
+    """The same for rolls with the same odds, whatever their stakes or the counters they ignore."""
+    if parsed.rule is None or parsed.scope is None:
+        return parsed.tree
+    read = {function.name for function in parsed.rule.functions}
+    live = [each for each in parsed.scope.sheets if isinstance(each, LiveSheet)]
+    values = tuple(pair for sheet in live for pair in sheet.values if pair[0] in read)
+    return parsed.tree, values, tuple(each for each in parsed.scope.sheets if each not in live)

@@ -62,7 +62,9 @@ def rows_of(roll: Roll, pieces: Sequence[Piece] = (), titles: Sequence[str] = ()
     rows = []
     for index, (part, told) in enumerate(zip(parts, clauses, strict=True)):
         own = "; ".join([*(each for each in told[:-1] if each not in shared), told[-1]])
-        details = "  ·  ".join(filter(None, (", ".join(label_totals(part)), own)))
+        # One label's total is the result over again.
+        totals = label_totals(part) if len(part.by_label) > 1 else []
+        details = "  ·  ".join(filter(None, (", ".join(totals), own)))
         cells = (*phrases(part), *filter(None, [part.verdict]))
         title = titles[index] if titles else str(index + 1)
         rows.append(Row(title, dyes.get(index), cells, colours[index], details))

@@ -50,7 +50,7 @@ _AT_THE_TABLE = {
     "mira.athletics  goblin.hp": "A name from the sheet of that name",
     "last + d4  last.damage + 2d8": "More dice for the roll on the felt",
     "gold = 48  slots1 -= 1": "Counters, which also read as names",
-    "goblin1, goblin2 -= last": "Take the last roll off hit points",
+    "bob, goblin1..4 -= last": "Take the last roll off hit points",
 }
 _KEYS = {
     "Enter": "Roll; when shaking, catch the meter and throw",

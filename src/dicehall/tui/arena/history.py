@@ -49,9 +49,13 @@ class HistoryPane(Pane):
         index = self.choices.highlighted
         return self._rolls[index] if self._rolls and index is not None else None
 
-    def find(self, searching: bool = True) -> None:
+    def find(self) -> None:
+        self.search, self._finder.display = self._words, True
+        self.fill()
+
+    def reset(self) -> None:
         self._words.show("")
-        self.search, self._finder.display = self._words if searching else None, searching
+        self.search, self._finder.display, self.choices.highlighted = None, False, None
 
     def fill(self) -> None:
         """A chosen roll stays chosen as others come."""

@@ -45,32 +45,37 @@ class Prompt(Entry):
             line.edit(key)
         elif key == ")" and self._is_closed_already():
             line.edit("right")
+        elif key == "/" and line.selected and self._is_own:
+            is_roll = not (COMMAND.match(line.text) or assignment_at(line.text))
+            self._before_slash = line.text if is_roll else ""
+            line.insert(key)
+            return
         else:
-            if line.selected and self._continues(key):
-                self._before_slash = line.text if key == "/" else ""
+            continues = key in _CONTINUING and (self._is_own or key not in _COMMAND_STARTS)
+            if line.selected and continues:
                 line.edit("end")
             line.insert(key)
-            self._begin_command()
+        if self._before_slash:
+            self._settle_slash()
 
-    def _continues(self, key: str) -> bool:
-        """Whether a key adds to the selected line, and does not replace it."""
-        text = self.line.text
-        if key == "/" and (COMMAND.match(text) or assignment_at(text)):
-            return False
-        return key in _CONTINUING and (self._is_own or key not in _COMMAND_STARTS)
+    def finish(self) -> None:
+        """The line is about to be entered."""
+        if self._before_slash and any(
+            f"/{n.name}" == self.line.text for n in self._rulebook.names()
+        ):
+            self.line.show(self._before_slash + self.line.text)
+        self.suggestion = self._before_slash = ""
+        self.refresh()
 
-    def _begin_command(self) -> None:
-        """A / over a selected roll divides it, until what follows can only be a command."""
-        before, text = self._before_slash, self.line.text
-        if not (before and text.startswith(f"{before}/")):
+    def _settle_slash(self) -> None:
+        """A / over a selected roll begins a command. Once it can be none, it divides that roll."""
+        typed = self.line.text.lower()
+        commands = [f"{each.name} " for each in self._rulebook.commands] + ["/r ", "/roll "]
+        if not typed.startswith("/") or any(map(typed.startswith, commands)):
             self._before_slash = ""
-            return
-        typed = text[len(before) :].lower()
-        commands = [*(each.name for each in self._rulebook.commands), "/r ", "/roll "]
-        if len(typed) > 2 and any(each.startswith(typed) for each in commands):
-            names = (f"/{each.name}" for each in self._rulebook.names())
-            if typed in commands or not any(each.startswith(typed) for each in names):
-                self.line.show(text[len(before) :])
+        elif not any(each.startswith(typed) for each in commands):
+            self.line.show(self._before_slash + self.line.text)
+            self._before_slash = ""
 
     def complete(self) -> None:
         self._insert(self.offer().rest)

@@ -69,6 +69,9 @@ class Readout(Horizontal):
             self._draw = self._uncovered if lines is None else partial(self._write, lines)
             self._draw()
 
+    def tell(self, text: str) -> None:
+        self.cover(Text(f"\n{printable(text)}", palette.GOLD))
+
     def show_notes(self, notes: Sequence[str], colour: str = palette.MUTED) -> None:
         self._show(partial(self._write, Text("\n".join(map(printable, notes)), colour)))
 

@@ -78,8 +78,11 @@ def first_lines(roll: Roll, who: Text, width: int, most: int) -> list[Text]:
 
 def one_roll(roll: Roll, who: Text, notes: Sequence[str], width: int, most: int) -> list[Text]:
     lines = first_lines(roll, who, width, most)
-    said = noted(notes, width, most - len(lines) - (most - len(lines) > 1 and bool(roll.terms)))
     breakdown = Text(printable(working(roll)[: (most + 1) * width]), palette.IVORY)
+    aside = Text(printable(_DOT + " ".join(notes)), f"not bold {palette.GOLD}")
+    if notes and breakdown.cell_len > width >= lines[-1].cell_len + aside.cell_len:
+        lines[-1], notes = lines[-1] + aside, ()
+    said = noted(notes, width, most - len(lines) - (most - len(lines) > 1 and bool(roll.terms)))
     return [*lines, *wrapped(breakdown, width, most - len(lines) - len(said)), *said]
 
 

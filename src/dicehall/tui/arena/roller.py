@@ -23,7 +23,7 @@ from dicehall.storage.roll_log import LoggedRoll
 from dicehall.tui import palette
 from dicehall.tui.arena.catalogue import CataloguePane
 from dicehall.tui.arena.controls import ThrowControls
-from dicehall.tui.arena.exports import save_gif
+from dicehall.tui.arena.exports import copy_markdown, save_gif
 from dicehall.tui.arena.forecast import Forecast
 from dicehall.tui.arena.help import HelpPane
 from dicehall.tui.arena.history import HistoryPane
@@ -35,7 +35,7 @@ from dicehall.tui.arena.tracker import Tracker
 from dicehall.tui.canvas.probe import Graphics
 from dicehall.tui.keys import Key, find_key
 
-_WELCOME = ["", "Type some dice and press Enter. ? explains the notation."]
+_WELCOME = "Type some dice and press Enter. ? explains the notation."
 _ROOM_FOR_BOTH = 130
 """Columns from which the odds and the history stand beside the tray instead of over it."""
 _POLL_SECONDS = 0.5
@@ -85,7 +85,6 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self.tracker = Tracker()
         self.follows_table = True
         """False if every change is sure to come through `present`, in its turn."""
-        self._held: list[Changed] = []
         self._controls = ThrowControls(self, state.seat)
         self._faulty = self._opened = self._left = self._just_rolled = False
         self._pressed_at = 0.0
@@ -114,7 +113,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         if self._opened:
             return
         self._opened = True
-        self.readout.show_notes(_WELCOME)
+        self.readout.show_notes([self.state.greeting, _WELCOME])
         self._fill_pane()
         if self._seat.rulebook.has_sheets:
             self._say("Sheet", self._seat.rulebook.fault())
@@ -146,14 +145,14 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             Key("f6 ctrl+r", "Rolls", self._toggle_catalogue),
             Key("f7 ctrl+p", "Pick", self._start_picking),
             Key("f8", "Dialect", self._next_dialect),
-            Key("f9 ctrl+y", "Copy", self._copy),
-            Key("f10 ctrl+g", "GIF", self._save_gif),
+            Key("f9 ctrl+y", "Copy", partial(self._export, copy_markdown)),
+            Key("f10 ctrl+g", "GIF", partial(self._export, save_gif)),
             Key("escape", "Back" if controls.shaking or self._pane else self._way_out, self._back),
             Key("up", "", partial(self.line.recall, 1)),
             Key("down", "", partial(self.line.recall, -1)),
             Key("pageup", "", partial(self.tracker.page, -1)),
             Key("pagedown", "", partial(self.tracker.page, 1)),
-            *[Key("ctrl+f", "", self._find)] * finds,
+            *[Key("ctrl+f", "", self._history.find)] * finds,
         ]
         first = self._pane.keys() if self._pane else ()
         return [*first, *(key for key in own if not find_key(first, key.names.split()[0]))]
@@ -207,7 +206,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         super().toggle_mute()
         self.state.remember_mute(self.speaker.muted)
         if self.settled and not (self._controls.picking or self._controls.shaking):
-            self._tell(f"Sound is {'off' if self.speaker.muted else 'on'}.")
+            self.readout.tell(f"Sound is {'off' if self.speaker.muted else 'on'}.")
 
     def _as_typed(self) -> tuple[str, int, bool]:
         return self.line.text, self.line.cursor, self.line.selected
@@ -261,7 +260,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
             if dialect == OWN_DIALECT
             else f"as {dialect.title()} reads them"
         )
-        self._tell(f"Rolls are now read {way}.")
+        self.readout.tell(f"Rolls are now read {way}.")
 
     def _show_dialect(self) -> None:
         dialect = self._seat.rulebook.dialect
@@ -278,12 +277,11 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
     def _enter(self) -> None:
         if self._pane in (self._help, self._notice):
             self._open(None)
-        self._prompt.suggestion = ""
-        self._prompt.refresh()
+        self._prompt.finish()
         if self.line.text.strip():
             self._roll(self.state.mode)
         else:
-            self.readout.show_notes(_WELCOME)
+            self.readout.show_notes(["", _WELCOME])
 
     def _back(self) -> None:
         if self._pane:
@@ -322,30 +320,25 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         rolls = [each for each in outcomes if isinstance(each, Rolled)]
         if rolls:
             self.land()
-        self._held += [each for each in outcomes if isinstance(each, Changed)]
+        self.tracker.held += [each for each in outcomes if isinstance(each, Changed)]
         for rolled in rolls:
             self.show(rolled, instantly=instantly)
         notes = [note for each in outcomes if isinstance(each, Saved) for note in each.notes]
         if self.settled:
-            notes += self._held_notes()
+            notes += self.tracker.held_notes
             self._release()
         if notes:
             self.readout.show_notes(notes, palette.GOLD)
 
     def make_room(self, rolled: Rolled) -> bool:
-        grown = bool(self._held) and self.tracker.make_room(self._held[-1].table)
+        grown = self.tracker.make_room()
         return super().make_room(rolled) or grown
 
     def notes_after(self, rolled: Rolled) -> Sequence[str]:
-        return [*self._held_notes(), *rolled.notes]
-
-    def _held_notes(self) -> list[str]:
-        return [note for each in self._held for note in each.notes]
+        return [*self.tracker.held_notes, *rolled.notes]
 
     def _release(self) -> None:
-        held, self._held = self._held, []
-        if held:
-            self.tracker.show(held[-1].table)
+        if self.tracker.release():
             self._forecast.follow(self.line.text, charted=self._pane is self._odds)
             self._say("Roll log", self.state.memory.take_trouble())
 
@@ -390,7 +383,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         if self._controls.start_picking():
             self._uncover_tray()
         else:
-            self._tell("Throw some dice first, and then pick among them.")
+            self.readout.tell("Throw some dice first, and then pick among them.")
 
     def _rethrow(self) -> None:
         assert self._controls.picking
@@ -405,34 +398,15 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self._uncover_tray()
         self.show_keys()
 
-    def _find(self) -> None:
-        self._history.find()
-        self._history.fill()
-
-    def _in_question(self) -> Rolled | None:
-        """The roll that is chosen in the history, or else the latest to be shown."""
+    def _export(self, export: Callable[[ArenaScreen, Rolled], None]) -> None:
+        """Of the roll that is chosen in the history, or else the latest to be shown."""
         if self._pane is self._history and (chosen := self._history.chosen):
             self._replay(chosen)
         self.land()
-        if not (rolled := self.showing or self._seat.last):
-            self._tell("Roll something first, or choose a roll in the history.")
-        return rolled
-
-    def _copy(self) -> None:
-        if rolled := self._in_question():
-            self.app.copy_to_clipboard(rolled.roll.markdown())
-            self._tell("Copied as Markdown, if this terminal lets a program set the clipboard.")
-
-    def _save_gif(self) -> None:
-        async def save(rolled: Rolled) -> None:
-            self._tell(await asyncio.to_thread(save_gif, rolled))
-
-        if rolled := self._in_question():
-            self._tell("Making the GIF…")
-            self.run_worker(save(rolled))
-
-    def _tell(self, text: str) -> None:
-        self.readout.cover(Text(f"\n{printable(text)}", palette.GOLD))
+        if rolled := self.showing or self._seat.last:
+            export(self, rolled)
+        else:
+            self.readout.tell("Roll something first, or choose a roll in the history.")
 
     def _say(self, title: str, text: str) -> None:
         if text:
@@ -455,8 +429,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         if self._pane is not None:
             self._pane.display = False
         self._pane = pane
-        self._history.choices.highlighted = None
-        self._history.find(False)
+        self._history.reset()
         self._fill_pane()
         if pane is not None:
             pane.display = True

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from enum import Enum
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dicehall.dice import Parsed, Roll
@@ -10,10 +11,13 @@ from dicehall.dice.core.limits import USUAL
 from dicehall.dice.seeds import Seed
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 from dicehall.sitting.memory import Memory
+from dicehall.sitting.numbers import identity
 from dicehall.sitting.outcomes import Outcome
 from dicehall.sitting.rulebook import OWN_DIALECT, Rulebook
 from dicehall.sitting.seat import Seat
 from dicehall.sitting.sitting import Sitting
+from dicehall.storage.database import peek
+from dicehall.storage.roll_log import log_path
 from dicehall.tui.line import TypedLine
 
 if TYPE_CHECKING:
@@ -51,7 +55,10 @@ class ArenaState:
         self.seat: Seat = company.seat if company else sitting.join(Rulebook(scope, dialect))
         self.notices = deque() if notices is None else notices
         """Titles and texts that other threads want shown."""
-        settings = self.memory.settings()
+        self.greeting = _greeting(campaign, self.seat.rulebook.paths)
+        # A new campaign starts in the mode, and with the sound, that was last used outside one.
+        usual = peek(log_path(), "SELECT name, value FROM settings") if campaign else []
+        settings = dict(usual) | self.memory.settings()
         self.mode = next((m for m in Mode if m.value == settings.get("mode")), Mode.SHAKE)
         self.left_muted = settings.get("sound") == "off"
         # Longer than a roll may be, so that the parser is the one to say so.
@@ -71,7 +78,7 @@ class ArenaState:
         self.memory.set("sound", "off" if muted else "on")
 
     def tally(self, parsed: Parsed, roll: Roll) -> None:
-        key = parsed.tree, parsed.scope
+        key = identity(parsed)
         self._results[key] = self._results.pop(key, [])
         self._results[key].append(roll.result)
         if len(self._results) > _MOST_TALLIED:
@@ -79,4 +86,10 @@ class ArenaState:
 
     def results(self, parsed: Parsed) -> Sequence[Any]:
         """What these dice have rolled, oldest first, under any stake or spelling."""
-        return self._results.get((parsed.tree, parsed.scope), ())
+        return self._results.get(identity(parsed), ())
+
+
+def _greeting(campaign: str, paths: Sequence[str]) -> str:
+    """It shows a mistyped campaign for what it is: one with no sheets."""
+    sheets = ", ".join(Path(path).stem for path in reversed(paths)) or "no sheets"
+    return f"Campaign {campaign.strip()}, with {sheets}."[:150] if campaign.strip() else ""

@@ -8,6 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from dicehall.dice.text import display_width, printable
+from dicehall.sitting.outcomes import Changed
 from dicehall.sitting.table import Counter, TableState
 from dicehall.tui import palette
 
@@ -35,12 +36,25 @@ class Tracker(VerticalScroll, can_focus=False):
         self._text = Static()
         super().__init__(self._text)
         self.table = TableState()
+        self.held: list[Changed] = []
+        """Changes that wait for dice to land."""
         self._changed: set[Counter] = set()
         self._width = 0
 
-    def make_room(self, table: TableState) -> bool:
+    @property
+    def held_notes(self) -> list[str]:
+        return [note for each in self.held for note in each.notes]
+
+    def release(self) -> bool:
+        """Show what is held. False if nothing is."""
+        held, self.held = self.held, []
+        if held:
+            self.show(held[-1].table)
+        return bool(held)
+
+    def make_room(self) -> bool:
         """It only grows while it is open, so that the tray keeps its size. True on a change."""
-        lines = list(_lines(table))
+        lines = list(_lines(self.held[-1].table if self.held else self.table))
         needed = max((_length(line) + _FRAME for line in lines), default=0)
         width = min(max(needed, self._width, _NARROWEST), _WIDEST) if lines else 0
         changed, self._width = width != self._width, width
@@ -53,7 +67,7 @@ class Tracker(VerticalScroll, can_focus=False):
             # As it opens, nothing is news.
             known = self.table.counters or table.counters
             self._changed, self.table = set(table.counters) - set(known), table
-        self.make_room(table)
+        self.make_room()
         self.border_title = f"Round {table.order.round}" if table.order.round else "Counters"
         self._draw()
 
