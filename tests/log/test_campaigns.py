@@ -14,7 +14,10 @@ import pytest
 
 from dicehall.sitting.memory import Memory
 from dicehall.storage.roll_log import RollLog, log_path
+from tests.cli.conftest import run  # noqa: F401
 from tests.log.evenings import play
+
+# ruff: noqa: F811
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -41,7 +44,7 @@ def test_a_campaign_keeps_its_sheets_counters_and_log(run, tmp_path):
 
 
 def test_the_log_shows_what_was_typed_unless_the_breakdown_does(run):
-    play("4d6dl1+2 vs 14 # why", "d% <= 40", "pbta(1)")
+    play("4d6dl1+2 vs 14 # why", "d100 <= 40", "pbta(1)")
     lines = run("log").out.splitlines()
     assert ["  |  " in line for line in lines[:3]] == [False, False, True]
 
@@ -92,7 +95,8 @@ def test_the_log_is_read_where_nothing_can_be_written(limit, left_by):
                 shutil.copytree(log_path().parent, folder, dirs_exist_ok=True)
         for path in (*folder.iterdir(), folder, Path(home)) if limit == _READ_ONLY else ():
             path.chmod(0o555)
-        script = f"import os, sys, dicehall.cli.log as log, encodings.utf_8_sig; {limit}; "
+        # What it imports may be out of another user's reach.
+        script = f"import os, sys, dicehall.cli.log as log; log.build_parser(); {limit}; "
         done = subprocess.run(
             [sys.executable, "-B", "-c", script + "sys.exit(log.main(['--json']))"],
             env=os.environ | {"XDG_DATA_HOME": home},

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from dicehall.dice import DiceError
+from dicehall.sitting.rulebook import Rulebook
 
 
 def after(seat, *lines):
@@ -71,6 +72,16 @@ def test_refusals(master, line, cause):
     with pytest.raises(DiceError, match=cause):
         master.enter(line)
     assert after(master) == (0, "") and not master.history()
+
+
+def test_players_see_their_own_hit_points_and_not_the_foes(open_sitting, party):
+    sitting = open_sitting()
+    host, mira = sitting.join(Rulebook(party)), sitting.join(Rulebook(party), "Mira", host=False)
+    after(host, FIGHT)
+    after(mira, "hp -= 5")
+    with pytest.raises(DiceError, match="only the host"):
+        mira.enter("goblin1 -= 3")
+    assert [(each.name, each.value) for each in mira.table.counters] == [("mira.hp", 43)]
 
 
 def test_undo_walks_back_through_any_play(master):

@@ -77,11 +77,12 @@ def _assigned(
     assert roll is not None
     counters, notes = [], []
     for target, number in zip(targets, _amounts(roll, len(targets)), strict=True):
-        start, known = target.start or 0, table.counter(target.name)
+        # A guest's `ogre` must not become a second counter beside a hidden `ogre.hp`.
+        start, known = target.start or 0, table.hit_points(target.name)
         was = known or Counter(target.name, start, start)
         value = was.value + sign * number if sign else number
         full = was.full if sign else max(was.full, value)
-        counters.append(Counter(target.name, value, full, was.hidden or hide))
+        counters.append(Counter(was.name, value, full, was.hidden or hide))
         if known or target.start is not None:
             notes.append(f"{target.name}: {was.value} → {value}.")
         else:

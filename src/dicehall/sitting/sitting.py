@@ -281,7 +281,8 @@ class LocalSeat:
         )
 
     def _initiative(self, request: Request) -> Sequence[Outcome]:
-        change = turns.initiative(request.text, self.rulebook, self.table, self._owner)
+        players = [seat._owner for seat in tuple(self._sitting.seats)]
+        change = turns.initiative(request.text, self.rulebook, self.table, self._owner, players)
         return self._make(request, change)
 
     def _bare(self, apply: Callable[[TableState], Revised], request: Request) -> Sequence[Outcome]:
@@ -347,11 +348,15 @@ class LocalSeat:
             table, notes = apply(log, before)
             secrets = [each for each in differences(before, table) if each.hidden]
             if not self.host and any(each in before.counters for each in secrets):
-                raise DiceError("only the host can change that")
+                raise DiceError("only the host can change that, until they /reveal it")
             text = within_limits(table).to_json()
             state = LoggedState(time.time(), typed, self.player, request.id, undoable, text)
             table = table._replace(number=log.add_state(state))
-            told_of = request.hidden or any(each.name in " ".join(notes) for each in secrets)
+            # The turn order is everyone's, and so is the news of it unless that names a secret.
+            told = " ".join(notes)
+            told_of = request.hidden or any(
+                before.order == table.order or each.name in told for each in secrets
+            )
             changed[:] = [Changed(table, notes, typed, self.player, told_of)]
 
         logged = as_logged(rolled, request.id) if rolled else None

@@ -27,8 +27,13 @@ class _Entrant(NamedTuple):
     hit_points: int | None
 
 
-def initiative(text: str, rulebook: Rulebook, table: TableState, owner: str) -> Change:
-    """With an `owner`, the list may be empty, and then names them."""
+def initiative(
+    text: str, rulebook: Rulebook, table: TableState, owner: str, players: Collection[str]
+) -> Change:
+    """With an `owner`, the list may be empty, and then names them.
+
+    Hit points from the host's sheets are hidden, but for those of the `players`.
+    """
     if not (text.strip() or owner):
         raise DiceError("say who fights, as in /init mira, bob 17, 3x goblin")
     entrants: list[_Entrant] = []
@@ -40,8 +45,9 @@ def initiative(text: str, rulebook: Rulebook, table: TableState, owner: str) -> 
             raise DiceError(f"{name} is named twice; two of a kind are 2x {name}")
         if len(entrants) > MOST_COMBATANTS:
             raise DiceError(f"a fight has at most {MOST_COMBATANTS} combatants")
+    secret = set() if owner else {each.name for each in entrants} - {*players}
     parsed = rulebook.parse_own("; ".join(each.roll for each in entrants))
-    return Change(partial(_joined, entrants), parsed, [each.name for each in entrants])
+    return Change(partial(_joined, entrants, secret), parsed, [each.name for each in entrants])
 
 
 def _items(text: str) -> Iterator[str]:
@@ -77,7 +83,9 @@ def _entrants(item: str, rulebook: Rulebook, taken: Collection[str], owner: str)
     return [_Entrant(copy, True, roll, hit_points) for copy in islice(free, int(found[1]))]
 
 
-def _joined(entrants: Sequence[_Entrant], table: TableState, roll: Roll | None) -> Revised:
+def _joined(
+    entrants: Sequence[_Entrant], secret: Collection[str], table: TableState, roll: Roll | None
+) -> Revised:
     assert roll is not None
     order, copies = table.order, {each.name for each in table.order.combatants if each.is_copy}
     new = [
@@ -92,9 +100,8 @@ def _joined(entrants: Sequence[_Entrant], table: TableState, roll: Roll | None) 
     # Until the turn has been passed, those who come late may still go first.
     if order.current and (order.round, order.turn) != (1, 0):
         joined = joined._replace(turn=joined.names.index(order.current.name))
-    # The numbers come from a sheet, which other players may not have seen.
     table = table.with_counters(
-        Counter(f"{each.name}.{HIT_POINTS}", each.hit_points, each.hit_points, hidden=True)
+        Counter(f"{each.name}.{HIT_POINTS}", each.hit_points, each.hit_points, each.name in secret)
         for each in entrants
         if each.hit_points is not None and not table.hit_points(each.name)
     )
