@@ -44,6 +44,8 @@ def test_counters_take_it_whole_halved_or_a_row_each(master):
     for line in ("a, b = 50", "damage: 9d1; damage: 4d1", "a, b -= last", "b -= last / 2"):
         master.enter(line)
     assert [each.value for each in master.table.counters] == [41, 40]
+    master.enter("a, b += last / 2")
+    assert [each.value for each in master.table.counters] == [45, 42]
     assert master.enter("2 * last.damage")[0].roll.total == 26
 
 

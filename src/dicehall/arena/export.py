@@ -11,7 +11,15 @@ from dicehall.arena.colours import NAMED, Colour, name_of
 from dicehall.arena.picture.painter import Painter
 from dicehall.arena.picture.typefaces import drawable, font
 from dicehall.arena.pieces import Piece, dyes_of_rolls
-from dicehall.arena.result import has_total, headline, label_totals, other_fields, summary, working
+from dicehall.arena.result import (
+    has_total,
+    headline,
+    label_totals,
+    other_fields,
+    outcome_colours,
+    summary,
+    working,
+)
 from dicehall.arena.stage import Tray
 from dicehall.arena.throw import Throw, motion_rng, throw
 from dicehall.dice import Roll
@@ -25,7 +33,6 @@ _FRAME_MILLISECONDS, _HOLD_MILLISECONDS = 30, 2500
 _MOST_FRAMES = 300
 _SHAKE_SECONDS = 0.5
 _NIGHT, _IVORY, _MUTED = (20, 16, 13), (243, 234, 214), (168, 154, 132)
-_OUTCOMES = {None: (240, 192, 90), True: (111, 220, 140), False: (255, 123, 107)}
 
 
 def write_png(file: BinaryIO, roll: Roll, pieces: Sequence[Piece], seed: Seed | None) -> None:
@@ -96,11 +103,11 @@ def _strip(
         draw.text((x, y * unit), text, colour, face, "lm", stroke_width=share * unit / 70)
         return x + face.getlength(text)
 
-    colour, totals = _OUTCOMES[roll.success], ", ".join(label_totals(roll))
+    colour, totals = outcome_colours([roll])[0], ", ".join(label_totals(roll))
     if not decided:
         write(roll.expression, margin, 0.48, 0.36, _IVORY)
     elif roll.rolls:
-        dyes = dyes_of_rolls(roll, pieces)
+        dyes, colours = dyes_of_rolls(roll, pieces), outcome_colours(roll.rolls[:lines])
         for index, part in enumerate(roll.rolls[:lines]):
             y = 0.15 + _LINE * (index + 0.5)
             if index == lines - 1 and (more := len(roll.rolls) - lines):
@@ -109,7 +116,7 @@ def _strip(
             if index in dyes:
                 draw.circle((margin, y * unit), 0.1 * unit, NAMED[name_of(dyes[index])][0], _MUTED)
             result = f"{summary(part)}  {part.verdict}".strip()
-            left = write(result, 1.7 * margin, y, 0.27, _OUTCOMES[part.success])
+            left = write(result, 1.7 * margin, y, 0.27, colours[index])
             write(working(part), max(left, 2.7 * margin) + margin / 2, y, 0.22, _MUTED)
     elif has_total(roll):
         left = write(

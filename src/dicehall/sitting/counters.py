@@ -1,13 +1,15 @@
 """Lines that keep count, such as `hp = 48` and `gob1, gob2 -= 2d6`."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
+from random import Random
 from typing import NamedTuple
 
 from dicehall.arena.result import amount
-from dicehall.dice import DiceError, Roll
+from dicehall.dice import DiceError, Roll, evaluate
 from dicehall.sitting.changes import Change, Revised, checked_name
-from dicehall.sitting.last import LAST
+from dicehall.sitting.last import MENTION
 from dicehall.sitting.lines import TARGET
 from dicehall.sitting.rulebook import Rulebook
 from dicehall.sitting.table import HIT_POINTS, Counter, TableState
@@ -33,11 +35,21 @@ def change(
         raise DiceError(f"a number or a roll should follow {found[2]}=", len(line), line)
     parsed, last = rulebook.parse_within(line, found.end()), rulebook.last
     assigned = partial(_assigned, targets, sign, hide)
-    if last and line[found.end() :].partition("#")[0].strip().lower() == LAST and rulebook.has_last:
-        # As a name it is one number, but here several rolls can go one to each counter.
-        return Change(lambda table, _: assigned(table, last))
+    text = line[found.end() :]
+    reads_last = MENTION.search(text.partition("#")[0]) and rulebook.has_last
+    if reads_last and last and last.rolls and len(targets) > 1:
+        # Each counter has its own row of the last roll, not their sum.
+        rows = [evaluate(rulebook.parse(text, row), Random(0)) for row in last.rolls]
+        if any(row.terms for row in rows):
+            raise DiceError("the rows of the last roll can be shared out, but not with more dice")
+        return Change(lambda table, _: assigned(table, rows))
     secret = any(each.hidden and each.name == t.name for each in table.counters for t in targets)
-    return Change(assigned, parsed, is_secret=secret)
+    return Change(lambda table, roll: assigned(table, _parts(roll)), parsed, is_secret=secret)
+
+
+def _parts(roll: Roll | None) -> Sequence[Roll]:
+    assert roll is not None
+    return roll.rolls or [roll]
 
 
 def _run(written: str) -> list[str]:
@@ -72,11 +84,10 @@ def _target(name: str, rulebook: Rulebook, table: TableState, owner: str, sign: 
 
 
 def _assigned(
-    targets: list[_Target], sign: int, hide: bool, table: TableState, roll: Roll | None
+    targets: list[_Target], sign: int, hide: bool, table: TableState, rolls: Sequence[Roll]
 ) -> Revised:
-    assert roll is not None
     counters, notes = [], []
-    for target, number in zip(targets, _amounts(roll, len(targets)), strict=True):
+    for target, number in zip(targets, _amounts(rolls, len(targets)), strict=True):
         # A guest's `ogre` must not become a second counter beside a hidden `ogre.hp`.
         start, known = target.start or 0, table.hit_points(target.name)
         was = known or Counter(target.name, start, start)
@@ -90,9 +101,9 @@ def _assigned(
     return table.with_counters(counters), notes
 
 
-def _amounts(roll: Roll, targets: int) -> list[int]:
+def _amounts(rolls: Sequence[Roll], targets: int) -> list[int]:
     """Several rolls go one to each name, or all to a single name."""
-    amounts = [amount(each) for each in roll.rolls or [roll]]
+    amounts = list(map(amount, rolls))
     if targets == 1:
         return [sum(amounts)]
     if len(amounts) not in (1, targets):

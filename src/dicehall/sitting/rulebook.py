@@ -75,17 +75,19 @@ class Rulebook:
         except DiceError:
             return True
 
-    def parse(self, text: str) -> Parsed:
+    def parse(self, text: str, last: Roll | None = None) -> Parsed:
+        """A `last` stands in for the last roll."""
+        last = last or self.last
         if not (MENTION.search(text) and self.has_last):
             return parse_text(text, self.scope, dialect=self.dialect)
         # Only now is it in scope, or every roll would make the odds of the next one new.
-        live = [last_sheet(self.last)] if self.last else []
+        live = [last_sheet(last)] if last else []
         try:
             return parse_text(text, Scope((*live, *self.scope.sheets)), dialect=self.dialect)
         except DiceError as error:
             if not re.match(rf"unknown name '{LAST}\b", error.message):
                 raise
-            raise DiceError(why_no_number(self.last), error.position, error.text) from None
+            raise DiceError(why_no_number(last), error.position, error.text) from None
 
     def forecast(self, line: str) -> Parsed:
         """The roll whose odds a line has. For `last + d4`, with the stake that it takes over."""

@@ -19,6 +19,7 @@ _ROWS = 3
 _TABLE_SHARE, _PROSE_SHARE = 3 / 8, 5 / 8
 """The most of the screen's height that a result may take from the tray."""
 _MOST_BIG_DIGITS = 7
+_TELLING_SECONDS = 5
 _METER_CELLS = 40
 _METER_COLOURS = (palette.WIN, palette.GOLD, palette.GOLD, palette.LOSS)
 
@@ -70,7 +71,10 @@ class Readout(Horizontal):
             self._draw()
 
     def tell(self, text: str) -> None:
+        """For a moment, after which the result comes back."""
         self.cover(Text(f"\n{printable(text)}", palette.GOLD))
+        told = self._draw
+        self.set_timer(_TELLING_SECONDS, lambda: self.cover(None) if self._draw is told else None)
 
     def show_notes(self, notes: Sequence[str], colour: str = palette.MUTED) -> None:
         self._show(partial(self._write, Text("\n".join(map(printable, notes)), colour)))

@@ -130,9 +130,13 @@ def _prose(table: Rows, width: int, room: int) -> list[Text]:
 
 def _columns(table: Rows, width: int, room: int) -> list[Text]:
     """Side by side where they must be. Many results are better all seen than each explained."""
-    results = _aligned(table.rows, _title_width(table))
-    narrowest = max(each.cell_len for each in results) + _GUTTER
-    columns = max(min(-(-table.length // room), (width + _GUTTER) // narrowest), 1)
+    terse = [row._replace(cells=tuple(map(_terse, row.cells))) for row in table.rows]
+    for wording in (table.rows, terse):
+        results = _aligned(wording, _title_width(table))
+        narrowest = max(each.cell_len for each in results) + _GUTTER
+        columns = max(min(-(-table.length // room), (width + _GUTTER) // narrowest), 1)
+        if columns * room >= table.length:
+            break
     each_width = (width + _GUTTER) // columns - _GUTTER
     cells = results[: room * columns]
     if each_width - narrowest >= _LEAST_WORKING:
@@ -144,6 +148,10 @@ def _columns(table: Rows, width: int, room: int) -> list[Text]:
         cell.truncate(each_width, overflow="ellipsis", pad=True)
     rows = -(-len(cells) // columns)
     return [Text(" " * _GUTTER).join(cells[row::rows]) for row in range(rows)]
+
+
+def _terse(cell: str) -> str:
+    return "✓" if cell.startswith("success ") else "✗" if cell.startswith("failure ") else cell
 
 
 def _aligned(rows: Sequence[Row], title_width: int) -> list[Text]:
