@@ -22,7 +22,7 @@ from dicehall.arena.pieces import Piece, pieces_of
 from dicehall.arena.solids import SIDES, Solid, solid
 from dicehall.arena.stage import Camera, Tray
 from dicehall.arena.styles import CLASSIC, FELTS, Material
-from dicehall.arena.vectors import Array, unit
+from dicehall.arena.vectors import Array, ramp, unit
 from dicehall.dice import evaluate, parse_text
 from dicehall.sound import synth
 
@@ -216,7 +216,11 @@ def _patch(shape: Solid) -> tuple[Array, list[int]]:
 def _table(felt: str, width: int) -> bytes:
     size = (width, round(width * _FRAME[1] / _FRAME[0]))
     picture = draw_table(Camera(TRAY, size, fill=stage.FILL / _BACKDROP), Finish.FULL, felt)
-    return _saved(image_of(picture), "WEBP", quality=93, method=2)
+    # The desk fades into the page.
+    across, down = (ramp(np.abs(np.linspace(-1, 1, length)), 1, 0.76) for length in size)
+    image = image_of(picture)
+    image.putalpha(Image.fromarray((255 * np.outer(down, across)).round().astype(np.uint8)))
+    return _saved(image, "WEBP", quality=93, method=2)
 
 
 def _knocks() -> list[list[Array]]:

@@ -33,6 +33,9 @@ export function markOf(view, scenery, pick) {
  * @param {Scenery} scenery
  */
 export function updateMark(mark, { die, position: [x, y, z], picked, dimmed }, scenery) {
+  const state = `${picked} ${dimmed > 0.5}`;
+  if (mark.dataset.state === state) return;
+  mark.dataset.state = state;
   const rise = die.solid.inradius * die.size * (die.kind.sides === 6 ? 1 : 0.6);
   const [across, down] = project(scenery, x, y, z + rise);
   styled(mark, { x: across / scenery.frame[0], y: down / scenery.frame[1] });

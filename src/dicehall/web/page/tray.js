@@ -46,6 +46,8 @@ export class Tray {
   #pickable = false;
   /** @type {Set<Die>} */
   #picked = new Set();
+  /** @type {View[]} As last drawn. */
+  #views = [];
   /** @type {Map<Die, HTMLElement>} */
   #marks = new Map();
 
@@ -129,7 +131,7 @@ export class Tray {
     this.#pickable = allowed;
     this.#unmark();
     this.unpick();
-    this.#draw();
+    this.#mark();
   }
 
   /** The place in the roll of each picked die. */
@@ -220,9 +222,9 @@ export class Tray {
     cancelAnimationFrame(this.#frame);
     const recording = this.#recording;
     const time = Math.min(this.#now(), (recording?.curtain ?? 0) + 1);
-    const views = recording?.viewsAt(time, this.#zoom, this.#picked) ?? [];
-    this.#painter?.paint(views, this.#zoom * this.#density);
-    this.#mark(views.filter((view) => view.marked > 0.4 && view.opacity === 1));
+    this.#views = recording?.viewsAt(time, this.#zoom, this.#picked) ?? [];
+    this.#painter?.paint(this.#views, this.#zoom * this.#density);
+    this.#mark();
     if (recording && time < recording.curtain) {
       this.#frame = requestAnimationFrame(() => this.#draw());
     }
@@ -232,12 +234,11 @@ export class Tray {
     }
   }
 
-  /** @param {View[]} views Of the dice that lie on the felt. */
-  #mark(views) {
+  #mark() {
     const scenery = /** @type {Scenery} */ (this.#scenery);
     const earlier = this.#marks;
     this.#marks = new Map();
-    for (const view of views) {
+    for (const view of this.#views.filter(({ marked, opacity }) => marked > 0.4 && opacity === 1)) {
       const { die } = view;
       const pick = this.#pickable && die.place ? () => this.#toggle(die) : null;
       const mark = earlier.get(die) ?? this.#layer.appendChild(markOf(view, scenery, pick));
