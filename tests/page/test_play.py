@@ -87,6 +87,12 @@ def test_a_sheet_is_loaded_kept_and_rolled_from(table, device):
     mira.press("greatsword…")
     expect(mira["#line"]).to_have_value("greatsword(15)")
 
+    mira.press("Sheet")
+    mira["#sheet-file"].set_input_files(EXAMPLES / "party/goblin.dice")
+    mira["#whose"].select_option("goblin")
+    mira.press("stealth")
+    expect(mira.rows.first.locator(".typed")).to_have_text("goblin.stealth")
+
 
 def test_the_keyboard_alone_plays(table, device):
     mira = device(WIDE).open(table.link)
@@ -147,6 +153,10 @@ def test_a_fight_is_kept_by_taps(table, device):
     mira.press("Undo my last change")
     expect(mira[".counter"]).to_have_text(["mira.hp 30"])
     assert "ogre.hp" not in "".join(mira.received)
+
+    host[".counter"].first.click()
+    host.press("Reveal it")
+    expect(mira[".counter"]).to_have_count(2)
 
     host.press("Roll initiative")
     host.press("End the fight")

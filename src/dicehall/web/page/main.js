@@ -63,17 +63,20 @@ function showDone({ notes }) {
   if (notes.length) playlist.add(() => feed.note({ player: "", colour: "", lines: notes }));
 }
 
+function mayPick() {
+  return playlist.lying !== null && playlist.lying === you?.last && !isTelevision;
+}
+
 function showPicking() {
   const count = tray.picked.length;
-  const allowed = playlist.lying !== null && playlist.lying === you?.last;
   byId("picking").hidden = !count;
-  byId("pick-tip").hidden = !allowed || count > 0 || kept.get("has picked") !== "";
+  byId("pick-tip").hidden = !mayPick() || count > 0 || kept.get("has picked") !== "";
   byId("rethrow").textContent = `Throw ${count} again`;
   if (count) kept.set("has picked", "yes");
 }
 
 function allowPicking() {
-  tray.allowPicking(playlist.lying !== null && playlist.lying === you?.last);
+  tray.allowPicking(mayPick());
   showPicking();
 }
 
@@ -110,6 +113,7 @@ connection.on("welcome", ({ campaign, seeded, felt, latest }) => {
 connection.on("seated", (message) => {
   you = message.you;
   document.body.classList.toggle("seated", !isTelevision);
+  document.body.classList.toggle("host", you.host);
   document.body.classList.remove("watching");
   allowPicking();
 });

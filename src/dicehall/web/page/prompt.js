@@ -103,7 +103,9 @@ export class Prompt {
     this.spent = true;
     this.#offer([]);
     this.say("");
-    if (document.activeElement === this.#input) this.#input.select();
+    // A phone's keyboard would hide the throw.
+    if (matchMedia("(pointer: coarse)").matches) this.#input.blur();
+    else if (document.activeElement === this.#input) this.#input.select();
     this.onChange();
   }
 
@@ -131,6 +133,7 @@ export class Prompt {
   say(...parts) {
     this.#help.className = "";
     fill(this.#help, ...parts);
+    this.#help.title = this.#help.textContent ?? "";
   }
 
   #forget() {
@@ -150,7 +153,7 @@ export class Prompt {
         part && part === parameter ? element("b", "", part) : part,
       );
       this.say(element("code", "", ...usage), " ", about.help);
-    } else if (error && !offered.length) this.#showFault(error, "doubt");
+    } else if (error && !offered.length) this.#showFault(error, "");
     else this.say(notes.map(sentence).join(" "));
   }
 

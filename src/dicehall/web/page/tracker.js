@@ -48,6 +48,7 @@ export class TrackerView {
       this.#amount.value = "last";
     });
     onClick("counter-drop", () => this.#send(this.#dialog, `/drop ${this.#name.value}`));
+    onClick("counter-reveal", () => this.#send(this.#dialog, `/reveal ${this.#name.value}`));
     onClick("counter-undo", () => this.#send(this.#dialog, "/undo"));
   }
 
@@ -111,6 +112,7 @@ export class TrackerView {
     this.#name.value = counter?.name ?? "";
     this.#amount.value = "";
     this.#hidden.checked = counter?.hidden ?? false;
+    byId("counter-reveal").hidden = !this.#hidden.checked;
     open(this.#dialog);
     (counter ? this.#amount : this.#name).focus();
   }

@@ -13,6 +13,8 @@ import { WebGLPainter } from "./webgl.js";
 /** @import { Scenery } from "./scenery.js" */
 
 const MOST_PIXELS = 2_500_000;
+/** How long the knocks of a throw take when its flight is not shown. */
+const PATTER_SECONDS = 0.25;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Tray {
@@ -103,9 +105,12 @@ export class Tray {
     this.#unmark();
     return new Promise((resolve) => {
       this.#landed = resolve;
-      const moves = this.#painter?.moves && !stillness.matches && !document.hidden;
-      if (recording && moves && speed < Infinity) this.#runFrom(recording.opening, speed);
-      else this.finish();
+      if (!recording || speed === Infinity || document.hidden) this.finish();
+      else if (this.#painter?.moves && !stillness.matches) this.#runFrom(recording.opening, speed);
+      else {
+        this.finish();
+        this.knocks.play(recording, recording.opening, recording.duration / PATTER_SECONDS || 1);
+      }
     });
   }
 
