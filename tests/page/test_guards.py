@@ -74,8 +74,10 @@ def test_markup_stays_text_in_every_field(table, device):
     expect(mira["#odds"]).to_contain_text(MARKUP)
 
     mira.roll("omen")
-    for part in ("#feed .who", "#feed .headline", ".mark .value", "#announcer"):
+    for part in ("#feed .who", "#feed .headline", "#announcer"):
         expect(host[part]).to_contain_text(MARKUP, ignore_case=True)
+    mira.roll('d{"<img>", "<img>!"}')
+    expect(host[".mark .value"]).to_contain_text("<img>")
     mira.roll(f"2x d6[{MARKUP}] # {MARKUP}")
     expect(host.rows.first.locator(".parts")).to_contain_text(MARKUP)
     mira.enter(MARKUP)

@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.page.browsers import PATIENCE
 from tests.web.hosts import host_process, hosted
 
 
@@ -28,6 +29,9 @@ class Line:
 
         page.on_message(from_page)
         host.on_message(lambda text: self.lost.append(text) if self.deaf else page.send(text))
+
+    def pass_on(self, text):
+        self._ends[0].send(text)
 
     def cut(self):
         self.down = True
@@ -78,6 +82,26 @@ def test_a_page_comes_back_with_what_it_missed_and_rolls_nothing_twice(table, de
     assert sorted(bob.rows.locator(".typed").all_text_contents()).count("d20") == 1
 
 
+def test_a_late_throw_holds_up_no_result_and_is_set_down_when_it_comes(table, device):
+    mira = device()
+    line = Line(mira)
+    mira.page.clock.install()
+    mira.open(table.link, "Mira")
+    line.deaf = True
+    mira.enter("2d6")
+    for _ in range(PATIENCE // 50):
+        if any('"poses"' in text for text in line.lost):
+            break
+        mira.page.wait_for_timeout(50)
+    late = {json.loads(text)["type"]: text for text in line.lost}
+    line.pass_on(late["entry"])
+    expect(mira["#pending"]).to_be_visible()
+    mira.page.clock.fast_forward(6000)
+    expect(mira.rows).to_have_count(1)
+    line.pass_on(late["throw"])
+    expect(mira[".mark"]).to_have_count(2)
+
+
 def test_a_connection_that_goes_silent_is_given_up(table, device):
     mira = device()
     line = Line(mira)
@@ -107,7 +131,7 @@ def test_players_are_back_by_themselves_after_the_host_is_killed(device):
 
 def test_the_page_works_under_a_path(device):
     with hosted(public_url="https://dice.invalid/games/friday/") as table:
-        link = f"{table.addresses()[-1]}games/friday/#key={table.link.secret}"
+        link = f"http://127.0.0.1:{table.port}/games/friday/#key={table.link.secret}"
         mira = device().open(link, "Mira")
         mira.roll("d20")
         assert mira.watched("frames")[-1]["dice"]

@@ -31,6 +31,8 @@ export class Playlist {
   #speed = 1;
   #landedAt = -Infinity;
   #timer = 0;
+  /** @type {number | null} The latest roll, if its throw did not come in time. */
+  #overdue = null;
   /** Counts what has been put in the tray, so that a replay can tell if it was cut short. */
   #plays = 0;
 
@@ -62,8 +64,14 @@ export class Playlist {
    */
   async supply(number, packed) {
     const item = this.#items.find((each) => each.number === number && each.recording === undefined);
-    if (!item) return;
-    item.recording = packed && (await this.#tray.load(packed).catch(() => null));
+    if (!item && number !== this.#overdue) return;
+    const recording = packed && (await this.#tray.load(packed).catch(() => null));
+    if (!item || !this.#items.includes(item)) {
+      // Its result has been told, so its dice are only set down.
+      if (number === this.#overdue && this.idle) await this.#play(number, recording, Infinity);
+      return;
+    }
+    item.recording = recording;
     const waiting = this.#waiting().slice(-MOST_WAITING - 1);
     if (waiting.length + Number(this.#busy) > 1) {
       const ahead = this.#busy ? this.#tray.remaining + HOLD : 0;
@@ -113,6 +121,7 @@ export class Playlist {
       this.#items.shift();
       if (number !== undefined) {
         this.#busy = true;
+        this.#overdue = recording === undefined ? number : null;
         await this.#play(number, recording ?? null, skipped ? Infinity : this.#speed);
         this.#busy = false;
         // A roll that is made after these dice have been seen to land need not wait.
