@@ -14,7 +14,7 @@ from tests.chance.brute_force import TooManyPathsError, enumerate_odds, explosio
 MODIFIERS = """~ ~ ~ ro1 ro>2 min2 max2 !3 !o !<2 kh1 kl2 dl1 cs>1 cs3f1
 only{>1} except{2} only{h1,l1}
 except{h1,1} ro{l1} ro{<3}upto1 r{1}upto2 !o{3}upto1 !o{h2} !{h1} !{>1}upto2 as{1:-face}
-as{even:1,else:0} as{<2:5} crit2 s""".split()  # noqa: SIM905
+r{l1}upto2 r{h2}upto3 r{l1,3}upto2 as{even:1,else:0} as{<2:5} crit2 s""".split()  # noqa: SIM905
 
 
 def test_the_exact_odds_are_those_of_the_roller_and_lie_within_the_bounds():
@@ -38,11 +38,32 @@ def test_the_exact_odds_are_those_of_the_roller_and_lie_within_the_bounds():
 
 
 @pytest.mark.parametrize(
+    ("text", "dialect"),
+    [
+        ("d3r{l1}upto2", "dicehall"),
+        ("3d3r{l1}upto3", "dicehall"),
+        ("3d3r{l2}upto3", "dicehall"),
+        ("3d3ro{h2}upto1", "dicehall"),
+        ("3d3ro{l1,h1}upto1kh2", "dicehall"),
+        ("2d3ro1!o~r{<3}upto1", "dicehall"),
+        ("2d3as{odd:1,else:0}!o{3}r{l1}upto2kl2", "dicehall"),
+        ("1d2oddxo2odddh3", "foundry"),
+        ("3d3oddxo2dh1", "foundry"),
+    ],
+)
+def test_steps_that_take_the_earliest_dice_are_exact(text, dialect):
+    parsed = parse_text(text, dialect=dialect)
+    ((_, odds),) = exact_answer(parsed)
+    assert {t: odds.between(t, t) for t in odds.totals} == enumerate_odds(parsed)
+
+
+@pytest.mark.parametrize(
     ("text", "mean"),
     [
         ("d6r1~!", 4 + 4.2 / 5),
         ("d6min3~r<4", 5),
         ("10d10ro1~!cs>=8", 10 * (0.33 + 0.11 / 3)),
+        ("d20r{l1}upto30", 10.5),
         ("100d6only{>3}", 250),
         ("20d20ro{1}upto1", 210 + 9.5 * (1 - 0.95**20)),
     ],

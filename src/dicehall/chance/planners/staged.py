@@ -2,6 +2,7 @@
 
 A case is a pool of independent dice, each of some kind. A step that looks at one die at a time only
 changes the kinds, or splits a case. One that ranks the dice is run on every pool that can occur.
+A case has no order, so up to a step that takes the earliest of unlike dice, sequences are followed.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
 from math import comb, gcd, lcm, prod
+from operator import getitem
 from typing import TypeAlias, TypeVar
 
 from dicehall.chance.budget import TooCostlyError, afford, spend
@@ -36,12 +38,19 @@ Kind: TypeAlias = dict[Die, int]
 # How many dice there are of each kind, by the kind's number.
 Case: TypeAlias = tuple[tuple[int, int], ...]
 Cases: TypeAlias = Iterable[tuple[Case, Fraction]]
+# The kind of each die, in the order thrown.
+Sequence: TypeAlias = tuple[int, ...]
+Sequences: TypeAlias = Iterable[tuple[Sequence, Fraction]]
 _Key = TypeVar("_Key")
 
 _MOST_CASES = 60_000
 _MOST_THROWS = 30
 _CASE_SECONDS = 1.2e-5
 _FIXED_CHANGES = (Bound, Count, Worth)
+
+
+class _OrderMattersError(Exception):
+    """A step's result depends on which of some unlike dice was thrown first."""
 
 
 class StagedTerm:
@@ -90,17 +99,37 @@ class StagedTerm:
 
     def _cases(self, dice: int, steps: list[Step]) -> dict[Case, Fraction]:
         cases, extra = {_case([(self._first, dice)]): Fraction(1)}, self._first
+        sequences = {(self._first,) * dice: Fraction(1)}
+        # The steps that the sequences have yet to take.
+        behind: list[Callable[[Sequence], Sequences]] = []
         for step in steps:
             extra = self._plain if step.ends_stage else extra
             if type(step) is StageStep:
                 continue
-            outcomes = self._outcomes(step, extra)
-            cases = _gathered(
-                (after, chance * share)
-                for case, chance in cases.items()
-                for after, share in outcomes(case)
-            )
+            behind.append(self._in_order(step, extra))
+            try:
+                cases = _stepped(cases, self._outcomes(step, extra))
+            except _OrderMattersError:
+                sequences, behind = reduce(_stepped, behind, sequences), []
+                cases = _gathered((_unordered(each), chance) for each, chance in sequences.items())
         return cases
+
+    def _in_order(self, step: Step, extra: int) -> Callable[[Sequence], Sequences]:
+        if isinstance(step, (Reroll, *_FIXED_CHANGES)):
+            change = cache(lambda kind: self._after(step, kind))
+            return lambda sequence: [(tuple(map(change, sequence)), Fraction(1))]
+        played = cache(lambda pool: _gathered(self._played(step, pool, extra)))
+
+        def outcomes(sequence: Sequence) -> Sequences:
+            kinds = [self._kinds[kind] for kind in sequence]
+            if prod(map(len, kinds)) > _MOST_CASES:
+                raise TooCostlyError
+            whole = prod(sum(kind.values()) for kind in kinds)
+            for pool in product(*kinds):
+                chance = Fraction(prod(map(getitem, kinds, pool)), whole)
+                yield from ((after, chance * share) for after, share in played(pool).items())
+
+        return outcomes
 
     def _outcomes(self, step: Step, extra: int) -> Callable[[Case], Cases]:
         if isinstance(step, (Reroll, *_FIXED_CHANGES)):
@@ -114,16 +143,43 @@ class StagedTerm:
         if isinstance(step, FilterDice) and not step.picks.has_ranks:
             split, side = self._splitter(step.picks.matches), 0 if step.keeps else 1
             return lambda case: [(_case(parts[side]), chance) for *parts, chance in split(case)]
+        if isinstance(step, PickedReroll) and step.picks.has_ranks and not step.picks.points[1:]:
+            return self._rounds(step)
         if isinstance(step, PickedReroll) and step.budget:
             return self._rerolls(step)
         if not step.is_symmetric:
             raise TooCostlyError
-        played = cache(lambda pool: _gathered(self._played(step, pool)))
+        return self._on_every_pool(step)
+
+    def _on_every_pool(self, step: Step) -> Callable[[Case], Cases]:
+        @cache
+        def played(pool: tuple[Die, ...]) -> dict[Case, Fraction]:
+            found = self._played(step, pool, self._plain)
+            return _gathered((_unordered(sequence), chance) for sequence, chance in found)
+
         return lambda case: (
             (after, chance * share)
             for pool, chance in self._listed(case, step).items()
             for after, share in played(pool).items()
         )
+
+    def _rounds(self, step: PickedReroll) -> Callable[[Case], Cases]:
+        """A reroll of the lowest or highest few picks as many dice in every round."""
+        single = self._on_every_pool(step.but(once=True, budget=0))
+        one_round = cache(lambda case: _gathered(single(case)).items())
+
+        def outcomes(case: Case) -> Cases:
+            dice = sum(count for _, count in case)
+            picked = max(1, min(dice, step.picks.points[0].value))
+            rounds, spare = divmod(step.most_draws(dice), picked)
+            if spare and not (step.once and rounds):
+                raise _OrderMattersError
+            cases = {case: Fraction(1)}
+            for _ in range(1 if step.once else rounds):
+                cases = _stepped(cases, one_round)
+            return cases.items()
+
+        return outcomes
 
     def _after(self, step: Step, kind: int) -> int:
         """The kind that a die becomes."""
@@ -196,9 +252,9 @@ class StagedTerm:
         return outcomes
 
     def _rerolls(self, step: PickedReroll) -> Callable[[Case], Cases]:
-        """A budget is spent on the earliest dice. Cases have no order, so those must be alike."""
+        """A budget is spent on the earliest dice."""
         if step.picks.has_ranks:
-            raise TooCostlyError
+            raise _OrderMattersError
         split = self._splitter(step.picks.matches)
 
         @cache
@@ -208,7 +264,7 @@ class StagedTerm:
                 picked = _case(matching)
                 wanted = sum(count for _, count in picked)
                 if wanted > budget and picked[1:]:
-                    raise TooCostlyError
+                    raise _OrderMattersError
                 thrown = min(wanted, budget)
                 stay = (*others, *((kind, wanted - thrown) for kind, _ in picked))
                 new: Case = ((self._plain, thrown),)
@@ -228,8 +284,8 @@ class StagedTerm:
         window = {"kh": slice(-amount, None), "kl": slice(amount)}.get(rule) if is_trimmed else None
         ways = {die for kind, _ in case for die in self._kinds[kind]}
         if len({die[0] for die in ways}) < len(ways):
-            # Which of two equal dice is taken would matter, and their order is not known here.
-            raise TooCostlyError
+            # Two dice may be equal in value and differ in score.
+            raise _OrderMattersError
         pools: dict[tuple[Die, ...], int] = {(): 1}
         for kind, count in case:
             for _ in range(count):
@@ -246,10 +302,10 @@ class StagedTerm:
         whole = sum(pools.values())
         return {pool: Fraction(weight, whole) for pool, weight in pools.items()}
 
-    def _played(self, step: Step, pool: tuple[Die, ...]) -> Cases:
+    def _played(self, step: Step, pool: tuple[Die, ...], extra: int) -> Sequences:
         """Applies the real step to known dice, once for each sequence of faces it may draw."""
-        plain = self._kinds[self._plain]
-        whole, waiting = sum(plain.values()), [(list[int](), Fraction(1))]
+        drawn = self._kinds[extra]
+        whole, waiting = sum(drawn.values()), [(list[int](), Fraction(1))]
         if isinstance(step, PickedExplode | PickedReroll) and step.once:
             # It never looks at a new die, so a placeholder can stand for every face.
             waiting = [([BEYOND] * len(pool), Fraction(1))]
@@ -266,11 +322,10 @@ class StagedTerm:
             except StopIteration:
                 if len(faces) >= _MOST_THROWS or len(waiting) > _MOST_CASES:
                     break
-                waiting += [([*faces, *d], chance * w / whole) for d, w in plain.items()]
+                waiting += [([*faces, *d], chance * w / whole) for d, w in drawn.items()]
                 continue
             dice = [(d.value,) if d.score is None else (d.value, d.score) for d in working.kept()]
-            kinds = [self._plain if die[0] == BEYOND else self._number({die: 1}) for die in dice]
-            yield _case((kind, 1) for kind in kinds), chance
+            yield tuple(extra if d[0] == BEYOND else self._number({d: 1}) for d in dice), chance
         raise TooCostlyError
 
     def _total_of(self, case: Case) -> Weights:
@@ -314,6 +369,20 @@ def _case(groups: Iterable[tuple[int, int]]) -> Case:
     for kind, count in groups:
         counts[kind] += count
     return tuple(sorted(group for group in counts.items() if group[1]))
+
+
+def _unordered(sequence: Sequence) -> Case:
+    return _case((kind, 1) for kind in sequence)
+
+
+def _stepped(
+    states: dict[_Key, Fraction], outcomes: Callable[[_Key], Iterable[tuple[_Key, Fraction]]]
+) -> dict[_Key, Fraction]:
+    return _gathered(
+        (after, chance * share)
+        for state, chance in states.items()
+        for after, share in outcomes(state)
+    )
 
 
 def _gathered(pairs: Iterable[tuple[_Key, Fraction]]) -> dict[_Key, Fraction]:

@@ -51,6 +51,8 @@ class Fold:
         self.values = sorted({value for group in groups for value in group.faces}, reverse=True)
         self.streams = [_stream(r.pool, places, groups) for r in readings]
         self.step_seconds = [1e-6 + 6e-7 * _size(r.pool) for r in readings]
+        # A derived pool may yet let dice through when its sources have none left.
+        self.is_direct = not any(isinstance(r.pool, Derived) for r in readings)
         weights = [sum(group.faces.values()) for group in groups]
         whole = _ways_to_fall(groups, weights, [group.dice for group in groups])
         self.width = 8 * (whole.bit_length() // 8 + 1)
@@ -140,7 +142,8 @@ class Fold:
             following: dict[Any, dict[Counts, int]] = {}
             held = 0
             for state, lefts in states.items():
-                if state[0] is DRY if is_one else all(flow is DRY for flow, _ in state):
+                is_dry = state[0] is DRY if is_one else all(flow is DRY for flow, _ in state)
+                if is_dry or (self.is_direct and not any(map(any, lefts))):
                     self._finish(finished, [state] if is_one else state, lefts, before)
                     continue
                 moves: dict[Counts, tuple[dict[Counts, int], int]] = {}
@@ -280,6 +283,7 @@ class _Options(dict[Counts, list[Option]]):
 
     def _dealt(self, options: list[Option]) -> list[Option]:
         """The hands of a deal compete for the cards of this value, and for those that are left."""
+        spend(1e-5 + 5e-6 * len(options))
         groups = [group.shares_deck for group in self._groups]
         sources = [any(groups[span.start : span.stop]) for span in self._spans]
         cards, later = self._here[groups.index(True)], self._ahead[groups.index(True)]
