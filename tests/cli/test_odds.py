@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from dicehall.chance import sampling
+from dicehall.chance import sample_size
 
 
 def test_json_has_the_keys_that_scripts_use(run):
@@ -55,7 +55,7 @@ def test_csv_is_not_a_formula(run):
 
 
 def test_sampled_figures_carry_their_intervals_in_every_form(run, monkeypatch, tmp_path):
-    monkeypatch.setattr(sampling, "WORK", 500_000)
+    monkeypatch.setattr(sample_size, "_MOST_ROLLS_A_SECOND", 50)
     roll = ("1000d1000", "vs", "500500")
     found = json.loads(run("odds", *roll, "--json").out)
     assert found["exact"] is False
@@ -92,3 +92,26 @@ def test_bad_input_exits_2_and_names_the_cause(run, words, cause):
     code, out, err = run(*words.split())
     assert (code, out) == (2, "")
     assert cause in err
+
+
+def test_every_form_says_when_the_explosion_cap_moves_it(run):
+    for words in (("-e",), ("odds",), ("odds", "--compare", "d6"), ("-e", "let a = d2; a - a +")):
+        assert "with none, the mean is 280" in run(*words, "40d6!>=4").out
+        assert "explosions" not in run(*words, "4d6!").out
+    assert "explosions" in run("odds", "(n)d6!>=4", "--vary", "n=1,40").out
+    assert "explosions" not in run("odds", "(n)d6!>=4", "--vary", "n=1,2").out
+    found = json.loads(run("odds", "40d6!>=4", "--json").out)
+    assert found["capped"] is True and found["uncapped_mean"] == pytest.approx(280)
+    assert "capped" not in json.loads(run("odds", "4d6!", "--json").out)
+
+
+def test_seconds_sets_the_time_in_every_form(run, tmp_path):
+    brief = ("odds", "--seconds", "0.0001")
+    assert "Sampled" not in run("odds", "200d20kh100").out
+    assert "Sampled" in run(*brief, "200d20kh100", "--compare", "d6").out
+    assert "sampled" in run(*brief, "(n)d20kh100", "--vary", "n=200,201").out
+    program = tmp_path / "program.txt"
+    program.write_text("output [highest 100 of 200d20]", encoding="utf-8")
+    assert "0.0001 seconds" in run(*brief, "--anydice", str(program)).err
+    for bad in ("0", "nan", "soon", "1e9"):
+        assert "above 0" in run("odds", "d6", "--seconds", bad).err

@@ -213,3 +213,16 @@ def test_a_fault_in_one_table_does_not_stop_the_others(run, tmp_path):
     assert run("-p", "good", "--sheet", str(path)) == (0, "rain\n", "")
     code, _, err = run("-p", "bad", "--sheet", str(path))
     assert code == 2 and "notes.md, line 5" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("loot.md", "| d2 | Find |\n|---|---|\n| 1 | Rope |\n| 2 | Gold |\n"),
+        ("loot.csv", "d2,Find\n1,Rope\n2,Gold\n"),
+        ("loot.txt", "Rope\nGold\n"),
+    ],
+)
+def test_a_table_is_printed_with_its_header(run, tmp_path, name, table):
+    (tmp_path / name).write_text(table, encoding="utf-8")
+    assert run("rules", "loot", "--sheet", str(tmp_path / name)).out == table

@@ -12,7 +12,7 @@ from dicehall import D6, DiceError, Die, combine, odds, roll
 from dicehall.chance import answers
 from dicehall.chance.odds import leaves
 from dicehall.chance.planners.recipe import PLANNERS
-from dicehall.chance.rules import reading, results
+from dicehall.chance.rules import reading
 from dicehall.dice import parse_text
 from dicehall.dice.core.steps import Step
 from tests.chance.brute_force import TooManyPathsError, enumerate_odds, explosion_cap
@@ -246,7 +246,7 @@ def test_a_guarded_roll_has_odds():
 
 
 def test_recursion_with_endless_arguments_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr(results, "_WORK", 100_000)
+    monkeypatch.setattr("dicehall.chance.sample_size._MOST_ROLLS_A_SECOND", 200)
     found = odds('def go(n) = if d2 == 2 then go(n + 1) else n; n: go(0), w: d{"a", "b"}')
     assert not found.exact and "sampled" in str(found).lower()
     low, high = found["n"].mean_interval
@@ -262,7 +262,7 @@ def test_the_clock_ends_work_that_its_estimate_let_through(monkeypatch):
     # Each look at a clock takes a fifth of a second.
     for clock in ("monotonic", "thread_time"):
         monkeypatch.setattr(f"dicehall.chance.budget.{clock}", lambda: next(ticks) / 5)
-    monkeypatch.setattr("dicehall.chance.sampling.WORK", 100_000)
+    monkeypatch.setattr("dicehall.chance.sample_size._MOST_ROLLS_A_SECOND", 200)
     found = answers.answer(parse_text("20d6dh3dl3"))[0][1]
     assert found.samples and next(ticks) < 200
 
@@ -279,7 +279,7 @@ def test_a_busy_machine_gives_the_same_answers(monkeypatch):
 def test_compared_rolls_share_their_time(monkeypatch):
     shares = []
     monkeypatch.setattr(answers, "_exact", lambda _, seconds, __: (shares.append(seconds), 0))
-    monkeypatch.setattr(answers, "_sampled", lambda parsed, until: [])
+    monkeypatch.setattr(answers, "_sampled", lambda parsed, size: [])
     answers.answers([parse_text("d6")] * 5)
     assert sum(shares[:5]) < 2 and shares[5] <= 2
 

@@ -1,5 +1,6 @@
 """Planning the exact weights of a plain expression."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
@@ -60,10 +61,14 @@ def plan_arithmetic(node: Node, operands: Sequence[Plan]) -> Plan:
             return reduce(lambda a, b: plan_extreme(function, a, b), plans)
         case _:
             # Pairing the smallest first keeps most of the multiplications small.
+            plans.sort(key=_largest_first)
             while len(plans) > 1:
-                plans.sort(key=lambda plan: -plan.shape.bytes)
-                plans.append(plans.pop().plus(plans.pop()))
+                insort(plans, plans.pop().plus(plans.pop()), key=_largest_first)
     return plans[0]
+
+
+def _largest_first(plan: Plan) -> float:
+    return -plan.shape.bytes
 
 
 def _checked(node: Node) -> Plan:

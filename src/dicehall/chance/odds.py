@@ -43,6 +43,7 @@ class Odds(Value):
     Only a sample has `sampled_within`: the range of the roll if known, and else of the sample.
     Results without end are listed only so far: `unlisted` has the weights under and over the list,
     and `whole_moments` the moments of it all. `condition` is the chance that a `given` held.
+    It is `capped` if the cap on explosions shows in its figures, and may then have `uncapped_mean`.
     With `is_rounded`, the weights are not exact, though they are finer than any float.
     """
 
@@ -54,6 +55,8 @@ class Odds(Value):
     unlisted: tuple[int, int] = (0, 0)
     whole_moments: Moments | None = None
     condition: Fraction | None = None
+    capped: bool = False
+    uncapped_mean: Fraction | None = None
     is_rounded: bool = False
 
     @property
@@ -127,6 +130,9 @@ class _Listed(Odds):
 
     def __init__(self) -> None:
         """Its maker fills in the lists, and `weights` follows from them."""
+
+    def but(self, **changes: object) -> Odds:  # type: ignore[override]
+        return Odds(**self._fields() | changes)
 
     @cached  # type: ignore[misc]
     def weights(self) -> Weights:  # type: ignore[override]

@@ -1,11 +1,13 @@
 """Many rolls at once in numpy, for expressions whose exact odds are out of reach."""
 
+from collections import Counter
+from collections.abc import Callable
 from functools import reduce
-from time import monotonic
 from typing import TypeAlias
 
 from dicehall.chance.faces import uniform_step
 from dicehall.chance.planners.recipe import Recipe
+from dicehall.chance.sample_size import FEWEST_ROLLS
 from dicehall.chance.weights import Weights
 from dicehall.dice.core.extent import measure
 from dicehall.dice.core.nodes import Call, Dice, Negate, Node, Number, Product, Sum, walk
@@ -19,11 +21,8 @@ with naming_what_is_lacking():
     import numpy as np
     from numpy.typing import NDArray
 
-MOST_SAMPLES = 1_000_000
-FEWEST_SAMPLES = 100
-# Dice drawn and operations done, over all samples.
-WORK = 40_000_000
-_WORK_PER_BATCH = 4_000_000
+# Dice drawn and operations done.
+_WORK_PER_BATCH = 1_000_000
 _BEYOND_ANY_VALUE = 2**62
 
 Ints: TypeAlias = NDArray[np.int64]
@@ -40,21 +39,16 @@ def can_sample(tree: Node) -> bool:
     )
 
 
-def sample(tree: Node, samples: int | None = None, deadline: float = float("inf")) -> Weights:
-    """How often each total came up.
-
-    The stream is fixed, so a question has one answer unless the deadline cuts the sample short.
-    """
+def sample(tree: Node, wanted: Callable[[int, int], int]) -> Weights:
+    """How often each total came up. `wanted` is as in SampleSize."""
     work = int(measure(tree).expected_dice) + sum(1 for _ in walk(tree))
-    if samples is None:
-        samples = max(FEWEST_SAMPLES, min(MOST_SAMPLES, WORK // work // 100 * 100))
-    batch, sampler, totals = max(1, _WORK_PER_BATCH // work), _Sampler(), []
-    for done in range(0, samples, batch):
-        totals.append(sampler.roll(tree, min(batch, samples - done)))
-        if monotonic() > deadline:
-            break
-    values, counts = np.unique(np.concatenate(totals), return_counts=True)
-    return Weights.of(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+    batch, sampler = max(FEWEST_ROLLS, _WORK_PER_BATCH // work), _Sampler()
+    totals, made = Counter[int](), 0
+    while size := min(batch, wanted(made, len(totals))):
+        values, counts = np.unique(sampler.roll(tree, size), return_counts=True)
+        totals.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+        made += size
+    return Weights.of(totals)
 
 
 class _Sampler:

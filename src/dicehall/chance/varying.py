@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from dicehall.chance.answers import QUICK_SHARE, answers
 from dicehall.chance.budget import MAX_SECONDS, TooCostlyError, budget
+from dicehall.chance.cap import may_move
 from dicehall.chance.odds import Answer
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.results import RuleOdds
@@ -69,8 +70,9 @@ class VariedRolls:
                 self._compiled[key] = None
                 found = [roll.answer(numbers) for roll in rolls]
                 self._compiled[key] = rolls
-                return found
-        return answers(self.parsed(point), seconds, self._cache)
+                if not any(may_move(each, self._cache.cap_chance) for each in found):
+                    return found
+        return answers(self.parsed(point), seconds, self._cache, brief=True)
 
     def _compile(self, point: Point, slots: tuple[int, ...]) -> list[RuleOdds] | None:
         # A dialect pastes a value's text into the roll.

@@ -10,6 +10,7 @@ from dicehall.charts.lines import SERIES, Line, Role, bar, fitted, flow, paragra
 from dicehall.charts.report import (
     MOST_ROWS,
     USUAL_ROWS,
+    cap_note,
     cell,
     chance_text,
     condition_note,
@@ -47,6 +48,7 @@ def _compared(digests: dict[int, Digest], width: int, most_rows: int) -> list[Li
             *paragraph(sampling_note(digest), width - 3, "miss"),
             *paragraph(condition_note(digest), width - 3, "muted"),
             *flow(figures(digest), width - 3),
+            *paragraph(cap_note(digest.capped, digest.uncapped_mean), width - 3, "miss"),
             *paragraph(tail_note(digest), width - 3, "muted"),
             *paragraph(stake_line(digest), width - 3, "hit"),
         ]

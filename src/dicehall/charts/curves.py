@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dicehall.charts.digest import Digest
-from dicehall.charts.report import condition_note, sampling_note, stake_line, tail_note
+from dicehall.charts.report import cap_note, condition_note, sampling_note, stake_line, tail_note
 from dicehall.charts.rows import Row, fit_rows
 from dicehall.dice.text import printable
 
@@ -67,7 +67,14 @@ def chart_of(group: dict[int, Digest], most_rows: int) -> Chart:
 
 def _series(roll: int, digest: Digest, rows: list[Row]) -> Series:
     ordered = [] if digest.outcomes else rows
-    notes = (sampling_note(digest), condition_note(digest), tail_note(digest), stake_line(digest))
+    cap = cap_note(digest.capped, digest.uncapped_mean)
+    notes = (
+        sampling_note(digest),
+        cap,
+        condition_note(digest),
+        tail_note(digest),
+        stake_line(digest),
+    )
     return Series(
         name=printable(digest.name or digest.expression),
         roll=roll,

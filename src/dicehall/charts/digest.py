@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from fractions import Fraction
 from math import fsum, nextafter, sqrt, ulp
 from typing import NamedTuple
@@ -32,8 +33,18 @@ def share_interval(probability: float, samples: int | None) -> tuple[float, floa
     return max(0.0, min(low, probability)), min(1.0, max(high, probability))
 
 
-def mean_margin(stdev: float, samples: int | None) -> float:
-    return 0.0 if samples is None else Z_95 * stdev / sqrt(samples)
+def mean_margin(stdev: float, samples: int | None, reach: float) -> float:
+    """The normal margin, widened as Wilson's is by a few more rolls `reach` from the mean.
+
+    That covers a skewed roll, whose sample may hold few of the totals that matter, or none.
+    """
+    return 0.0 if samples is None else Z_95 * stdev / sqrt(samples) + Z_95**2 * reach / samples
+
+
+def reach_of(mean: float, totals: Sequence[int], ends: tuple[int, int]) -> float:
+    """How far from its mean a sample goes. If it never varies, how far the roll could."""
+    low, high = (totals[0], totals[-1]) if len(totals) > 1 else ends
+    return max(1, mean - low, high - mean)
 
 
 class Digest(NamedTuple):
@@ -67,6 +78,9 @@ class Digest(NamedTuple):
     condition: float | None = None
     # What its series is called, if not by its expression.
     name: str = ""
+    # Whether the cap on explosions shows in its figures, and the mean with none, if that is known.
+    capped: bool = False
+    uncapped_mean: float | None = None
 
     @property
     def outcomes(self) -> tuple[str, ...]:
@@ -105,16 +119,23 @@ class Digest(NamedTuple):
 
     @property
     def mean_margin(self) -> float:
-        return mean_margin(self.stdev, self.samples)
+        return mean_margin(self.stdev, self.samples, self._reach)
 
     @property
     def stdev_margin(self) -> float:
-        """By the delta method, from the sample's fourth moment."""
-        if self.samples is None or not self.stdev:
+        """The variance is the mean of the squared deviations, and has a mean's margin."""
+        if self.samples is None:
             return 0.0
-        pairs = zip(self.totals, self.exactly, strict=True)
-        kurtosis = fsum(p * ((total - self.mean) / self.stdev) ** 4 for total, p in pairs)
-        return Z_95 * self.stdev * sqrt(max(0, kurtosis - 1) / (4 * self.samples))
+        variance, pairs = self.stdev**2, zip(self.totals, self.exactly, strict=True)
+        spread = sqrt(fsum(p * ((total - self.mean) ** 2 - variance) ** 2 for total, p in pairs))
+        margin = mean_margin(spread, self.samples, self._reach**2)
+        return max(
+            sqrt(variance + margin) - self.stdev, self.stdev - sqrt(max(0, variance - margin))
+        )
+
+    @property
+    def _reach(self) -> float:
+        return reach_of(self.mean, self.totals, (self.low, self.high))
 
     @property
     def median_interval(self) -> tuple[int, int]:

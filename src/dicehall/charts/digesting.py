@@ -52,6 +52,8 @@ def digest_of(expression: str, odds: Odds, field: str = "", name: str = "") -> D
         close_mean=round(mean, 9),
         field=field,
         name=name,
+        capped=odds.capped,
+        uncapped_mean=None if odds.uncapped_mean is None else float(odds.uncapped_mean),
         words=odds.words,
         is_truth=odds.is_truth,
         rolled_stake=(rolled.goal, share(*rolled.chance.as_integer_ratio())) if rolled else None,

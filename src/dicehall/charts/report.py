@@ -1,6 +1,8 @@
 """One roll's odds as text: its figures, and a bar for each total."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, floor
 
 from dicehall.charts.digest import Digest, share_interval
 from dicehall.charts.lines import Line, Role, bar, decimal, fitted, flow, paragraph, percent
@@ -23,6 +25,7 @@ def report(fields: Sequence[Digest], width: int = 80, rows: int = USUAL_ROWS) ->
         if digest.field:
             lines += [[], *paragraph(printable(digest.field), width, "title")]
         lines += flow(figures(digest), width)
+        lines += paragraph(cap_note(digest.capped, digest.uncapped_mean), width, "miss")
         lines += paragraph(stake_line(digest), width, "hit")
         lines += chart(digest, width, rows if digest.outcomes or len(fields) == 1 else USUAL_ROWS)
         lines += paragraph(tail_note(digest), width, "muted")
@@ -52,6 +55,11 @@ def condition_note(digest: Digest) -> str:
     return f"the condition holds in {percent(chance)} of throws{_one_in(chance)}"
 
 
+def cap_note(capped: bool, uncapped_mean: float | Fraction | None = None) -> str:
+    without = "" if uncapped_mean is None else f": with none, the mean is {decimal(uncapped_mean)}"
+    return f"the cap on explosions moves these figures{without}" * capped
+
+
 def tail_note(digest: Digest) -> str:
     if not digest.tail:
         return ""
@@ -69,8 +77,8 @@ def figures(digest: Digest) -> list[str]:
         return []
     mean, stdev, median = decimal(digest.close_mean), decimal(digest.stdev), str(digest.median)
     if digest.samples is not None:
-        mean += f" ± {decimal(digest.mean_margin)}"
-        stdev += f" ± {decimal(digest.stdev_margin)}"
+        mean += f" ± {_margin(digest.mean_margin)}"
+        stdev += f" ± {_margin(digest.stdev_margin)}"
         median += " ({} to {})".format(*digest.median_interval)
     return [
         f"range {digest.low} to {digest.high}",
@@ -80,11 +88,17 @@ def figures(digest: Digest) -> list[str]:
     ]
 
 
+def _margin(margin: float) -> str:
+    """Like every printed interval, it is rounded outwards."""
+    return decimal(ceil(margin * 10_000) / 10_000)
+
+
 def chance_text(probability: float, samples: int | None) -> str:
     """A sampled figure never stands without saying so."""
     if samples is None:
         return percent(probability)
     low, high = share_interval(probability, samples)
+    low, high = floor(low * 1000) / 1000, ceil(high * 1000) / 1000
     return f"about {probability:.1%} (sampled: {low:.1%} to {high:.1%})"
 
 
@@ -145,8 +159,8 @@ def row_heading(digest: Digest, rows: Sequence[Row], width: int) -> tuple[str, i
 def cell(digest: Digest, probability: float) -> str:
     if digest.samples is None:
         return percent(probability)
-    margin = max(abs(end - probability) for end in digest.interval(probability))
-    return f"{probability:.1%}±{max(0.1, 100 * margin):.1f}"
+    margin = max(abs(end - round(probability, 3)) for end in digest.interval(probability))
+    return f"{probability:.1%}±{ceil(1000 * margin) / 10:.1f}"
 
 
 def role(digest: Digest, row: Row) -> Role:

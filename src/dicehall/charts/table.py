@@ -43,6 +43,7 @@ class Tabulation:
         self.expressions: list[str] = []
         self.points: list[dict[Measure, float]] = []
         self.sampled: set[int] = set()
+        self.capped = False
         self._measures: dict[Measure, float] = {}
 
     def add(self, rolls: Sequence[Sequence[Digest]]) -> None:
@@ -53,6 +54,7 @@ class Tabulation:
                 self.sampled.add(len(self.points))
             for digest in fields:
                 point |= _figures(roll, digest)
+                self.capped |= digest.capped
         # An outcome that is new here goes after the one before it, which keeps the rule's order.
         place = 0.0
         for measure in point:
@@ -102,6 +104,8 @@ def table_lines(table: Tabulation, width: int) -> list[Line]:
             letter = " " * len(letter)
     if table.sampled:
         lines += paragraph("Figures marked ~ are sampled, not exact.", width, "miss")
+    if table.capped:
+        lines += paragraph("The cap on explosions moves some of these figures.", width, "miss")
     down, *others = table.axes
     if not others:
         columns = [(_heading(table, m), m.what, table.cells(m)) for m in table.measures]

@@ -12,12 +12,12 @@ from dicehall.dice import DiceError
 from dicehall.dice.syntax.rule_files import read_source, read_stream
 
 
-def outputs_of(path: str) -> list[list[Digest]]:
+def outputs_of(path: str, seconds: float) -> list[list[Digest]]:
     """A roll for each output, under its name. One that is the empty die has no totals."""
     if re.search(r"(?i)\boutput [\d\[({d]", path) and not os.path.exists(path):  # noqa: PTH110
         raise DiceError("--anydice takes a file; to type a program, pipe it to --anydice -")
     source = read_stream(sys.stdin.buffer, "standard input") if path == "-" else read_source(path)
-    outputs, hints = run(source)
+    outputs, hints = run(source, seconds)
     if not outputs:
         raise DiceError(hints[0])
     for hint in hints:

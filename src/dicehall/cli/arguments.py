@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Collection
+from contextlib import suppress
 
 from dicehall.dice import DiceError
 from dicehall.dice.parser import DIALECTS, dialect_named
@@ -85,6 +86,13 @@ def positive(text: str) -> int:
     if not digits.isdecimal() or len(digits) > 18 or int(digits) < 1:
         raise argparse.ArgumentTypeError(f"needs a whole number from 1 up, not {text[:20]!r}")
     return int(digits)
+
+
+def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (number := float(text)) <= 86_400:
+            return number
+    raise argparse.ArgumentTypeError("give a number above 0, and at most 86400")
 
 
 def port(text: str) -> int:

@@ -4,10 +4,11 @@ from argparse import Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
+from dicehall.chance.budget import MAX_SECONDS
 from dicehall.charts.comparison import MOST_ROLLS, comparison
 from dicehall.charts.digest import Digest
 from dicehall.charts.report import USUAL_ROWS, reports
-from dicehall.cli.arguments import USAGE_ERROR, Parser, add_dialect_flag
+from dicehall.cli.arguments import USAGE_ERROR, Parser, add_dialect_flag, seconds
 from dicehall.cli.messages import complain, read_expression
 from dicehall.cli.odds_data import write_csv, write_json
 from dicehall.cli.painting import show, window
@@ -37,6 +38,8 @@ def build_parser() -> Parser:
     about = "tabulate over some values, such as ac=10..25 or die=d6,d8; twice for a grid"
     add("--vary", action="append", default=[], metavar="NAME=VALUES", help=about)
     add("--anydice", metavar="FILE", help="run an AnyDice program; - reads standard input")
+    about = "the time to spend on exact odds, or else on a sample (default: 10)"
+    add("--seconds", type=seconds, default=MAX_SECONDS, metavar="N", help=about)
     add_dialect_flag(parser)
     add_name_flags(parser)
     form("--json", action="store_true", help="print one JSON object for each roll")
@@ -62,7 +65,7 @@ def main(argv: list[str]) -> int:
     if options.anydice is not None:
         from dicehall.cli.anydice import outputs_of
 
-        rolls = outputs_of(options.anydice)
+        rolls = outputs_of(options.anydice, options.seconds)
         return _present(rolls, options, picture, compared=1 < len(rolls) <= MOST_ROLLS)
     scope = scope_from(options)
     if options.vary:
@@ -80,7 +83,7 @@ def main(argv: list[str]) -> int:
     from dicehall.chance.answers import answers
     from dicehall.charts.digesting import digests_of
 
-    found = answers([parsed for parsed in expressions if parsed])
+    found = answers([parsed for parsed in expressions if parsed], options.seconds)
     rolls = [fields for answer in found for fields in digests_of(answer)]
     return _present(rolls, options, picture, compared)
 

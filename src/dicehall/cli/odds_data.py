@@ -37,6 +37,10 @@ def _result(digest: Digest, rivals: list[Digest]) -> dict[str, object]:
         fields = _figures(digest)
         if rivals:
             fields["against"] = [_duel(digest, rival) for rival in rivals]
+    if digest.capped:
+        fields["capped"] = True
+    if digest.uncapped_mean is not None:
+        fields["uncapped_mean"] = digest.uncapped_mean
     if digest.tail:
         fields["tail"] = digest.tail
     fields["distribution"] = [

@@ -46,7 +46,7 @@ def tabulate(
                     _check(expressions, axes)
                 rolls = [
                     each
-                    for found in answers(expressions, cache=cache)
+                    for found in answers(expressions, options.seconds, cache, brief=True)
                     for each in digests_of(found)
                 ]
                 if picture or not options.json:

@@ -135,9 +135,10 @@ class Distribution:
     @property
     def mean_interval(self) -> tuple[float, float]:
         """The 95% interval around the mean; one point when exact."""
-        from dicehall.charts.digest import mean_margin
+        from dicehall.charts.digest import mean_margin, reach_of
 
-        mean, margin = float(self.mean), mean_margin(self.stdev, self.samples)
+        mean, odds = float(self.mean), self._odds
+        margin = mean_margin(self.stdev, self.samples, reach_of(mean, odds.totals, odds.ends))
         return mean - margin, mean + margin
 
     def items(self) -> Iterator[tuple[Any, Fraction]]:

@@ -39,7 +39,7 @@ def answer_for(parsed: Parsed) -> Answer:
     from dicehall.chance.answers import answer
     from dicehall.charts.digesting import digests_of
 
-    rolls = digests_of(answer(parsed))
+    rolls = digests_of(answer(parsed, brief=True))
     alike: dict[int, list[int]] = {}
     for index, fields in enumerate(rolls):
         alike.setdefault(id(fields), []).append(index)

@@ -118,6 +118,12 @@ class StagedTerm:
         if isinstance(step, (Reroll, *_FIXED_CHANGES)):
             change = cache(lambda kind: self._after(step, kind))
             return lambda sequence: [(tuple(map(change, sequence)), Fraction(1))]
+        if rounds := _rounds(step):
+            one_round = cache(lambda step: self._on_every_sequence(step, extra))
+            return lambda sequence: _through(sequence, [*map(one_round, rounds(len(sequence)))])
+        return self._on_every_sequence(step, extra)
+
+    def _on_every_sequence(self, step: Step, extra: int) -> Callable[[Sequence], Sequences]:
         played = cache(lambda pool: _gathered(self._played(step, pool, extra)))
 
         def outcomes(sequence: Sequence) -> Sequences:
@@ -143,8 +149,8 @@ class StagedTerm:
         if isinstance(step, FilterDice) and not step.picks.has_ranks:
             split, side = self._splitter(step.picks.matches), 0 if step.keeps else 1
             return lambda case: [(_case(parts[side]), chance) for *parts, chance in split(case)]
-        if isinstance(step, PickedReroll) and step.picks.has_ranks and not step.picks.points[1:]:
-            return self._rounds(step)
+        if rounds := _rounds(step):
+            return self._by_rounds(rounds)
         if isinstance(step, PickedReroll) and step.budget:
             return self._rerolls(step)
         if not step.is_symmetric:
@@ -163,23 +169,15 @@ class StagedTerm:
             for after, share in played(pool).items()
         )
 
-    def _rounds(self, step: PickedReroll) -> Callable[[Case], Cases]:
-        """A reroll of the lowest or highest few picks as many dice in every round."""
-        single = self._on_every_pool(step.but(once=True, budget=0))
-        one_round = cache(lambda case: _gathered(single(case)).items())
-
-        def outcomes(case: Case) -> Cases:
-            dice = sum(count for _, count in case)
-            picked = max(1, min(dice, step.picks.points[0].value))
-            rounds, spare = divmod(step.most_draws(dice), picked)
-            if spare and not (step.once and rounds):
+    def _by_rounds(self, rounds: Callable[[int], list[PickedReroll]]) -> Callable[[Case], Cases]:
+        @cache
+        def one_round(step: PickedReroll) -> Callable[[Case], Cases]:
+            if step.budget:
                 raise _OrderMattersError
-            cases = {case: Fraction(1)}
-            for _ in range(1 if step.once else rounds):
-                cases = _stepped(cases, one_round)
-            return cases.items()
+            outcomes = self._on_every_pool(step)
+            return cache(lambda case: _gathered(outcomes(case)).items())
 
-        return outcomes
+        return lambda case: _through(case, [*map(one_round, rounds(sum(n for _, n in case)))])
 
     def _after(self, step: Step, kind: int) -> int:
         """The kind that a die becomes."""
@@ -369,6 +367,25 @@ def _case(groups: Iterable[tuple[int, int]]) -> Case:
     for kind, count in groups:
         counts[kind] += count
     return tuple(sorted(group for group in counts.items() if group[1]))
+
+
+def _rounds(step: Step) -> Callable[[int], list[PickedReroll]] | None:
+    """A reroll of the lowest or highest few, as the single rerolls that it is for so many dice."""
+    if not isinstance(step, PickedReroll) or not step.picks.has_ranks or step.picks.points[1:]:
+        return None
+
+    def rounds(dice: int) -> list[PickedReroll]:
+        full, spare = divmod(step.most_draws(dice), min(dice, step.picks.points[0].value) or 1)
+        budgets = [0] * full + [spare] * bool(spare)
+        return [step.but(once=True, budget=each) for each in budgets[: 1 if step.once else None]]
+
+    return rounds
+
+
+def _through(
+    state: _Key, steps: list[Callable[[_Key], Iterable[tuple[_Key, Fraction]]]]
+) -> Iterable[tuple[_Key, Fraction]]:
+    return reduce(_stepped, steps, {state: Fraction(1)}).items()
 
 
 def _unordered(sequence: Sequence) -> Case:

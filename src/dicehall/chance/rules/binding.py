@@ -34,7 +34,10 @@ Body = Callable[..., Any]
 class OddsCache:
     """What has been worked out so far. Several questions may share one."""
 
-    def __init__(self) -> None:
+    def __init__(self, lifts_cap: bool = False) -> None:
+        self.lifts_cap = lifts_cap
+        # The most that any term here was likely to reach the cap on explosions.
+        self.cap_chance = 0.0
         self.known: dict[Hashable, Any] = {}
         # For results that rest on the readings of pools, and so last only as long as those do.
         self.passing: dict[Hashable, Any] = {}

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
+from itertools import cycle
 from math import prod
 from typing import Any
 
+from dicehall.chance.cap import cap_chance, lifted
 from dicehall.chance.exact import plan_arithmetic
 from dicehall.chance.planners.sums import plan_repeats
 from dicehall.chance.planners.terms import TermPlanner
@@ -102,7 +104,11 @@ class OperationOdds(OddsCompiler):
                     for (operator, factor), divisor in zip(node.later(), tallies[1:], strict=True):
                         if operator != "*" and 0 in divisor.weights:
                             raise factor.blamed("this can divide by zero")
-                tally = Outcomes.run(plan_arithmetic(node, [tally.plan() for tally in tallies]))
+                like = (
+                    Counter(tallies).items() if isinstance(node, Sum) else zip(tallies, cycle([1]))
+                )
+                plans = [each.plan().repeated(n) if n > 1 else each.plan() for each, n in like]
+                tally = Outcomes.run(plan_arithmetic(node, plans))
             return self._within_limit(tally, node)
 
         def linear(names: Names, outcomes: list[Any]) -> Any:
@@ -184,6 +190,11 @@ class OperationOdds(OddsCompiler):
                     raise self._limits.refusal("draws")
         except DiceError as error:
             raise node.blamed(error) from None
+        if term.steps:
+            cache = self._cache
+            term = lifted(term) if cache.lifts_cap else term
+            chance = cap_chance(term, +min(quantities), +max(quantities))
+            cache.cap_chance = max(cache.cap_chance, chance)
         return term
 
     def _repeat(self, node: Repeat, is_total: bool) -> Computation:

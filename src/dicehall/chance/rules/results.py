@@ -1,15 +1,14 @@
-"""The odds of each roll, stake and field of a rule: exact, or sampled through the evaluator."""
+"""The exact odds of each roll, stake and field of a rule."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from math import isinf
 from random import Random
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from dicehall.chance.faces import merged
@@ -20,7 +19,7 @@ from dicehall.chance.rules.loops.listing import TAIL, listed
 from dicehall.chance.rules.outcomes import Outcomes, Unknown
 from dicehall.chance.rules.shaping import View
 from dicehall.chance.weights import Weights
-from dicehall.dice import DiceError, Parsed, evaluate
+from dicehall.dice import DiceError, Parsed
 from dicehall.dice.core.constructs import (
     Compare,
     Computed,
@@ -34,18 +33,13 @@ from dicehall.dice.core.constructs import (
 from dicehall.dice.core.forms import Given, Retry
 from dicehall.dice.core.kinds import NUMBER, TRUTH, WORDS, Kind
 from dicehall.dice.core.nodes import Dice, Node, Stake, walk
-from dicehall.dice.core.ranges import Range
 from dicehall.dice.core.stack import deep_stack
-from dicehall.dice.roll.roll import steps_taken
 from dicehall.dice.roll.rule_evaluator import Names
 from dicehall.dice.roll.rule_program import RuleProgram
 
 if TYPE_CHECKING:
     from dicehall.chance.odds import Answer, FieldOdds
 
-_MOST_SAMPLES = 100_000
-# Steps and dice over all samples, which makes the size of a sample the same on any machine.
-_WORK = 2_000_000
 _MOST_TEMPLATES = 50
 
 Wrap = Callable[[Node], Node]
@@ -62,7 +56,9 @@ class RuleOdds:
         prepared = {}
         with deep_stack():
             rolls = _rolls(rule.tree, lambda node: node)
-            for (node, within), kind, text in zip(rolls, rule.kinds, _texts(parsed), strict=True):
+            for (node, within), kind, text in zip(
+                rolls, rule.kinds, roll_texts(parsed), strict=True
+            ):
                 if (text, within) not in prepared:
                     prepared[text, within] = self._prepared(node, within, kind)
                 self._rolls.append((text, prepared[text, within]))
@@ -120,7 +116,7 @@ class RuleOdds:
             return _with_tail(listed(outcome, TAIL), kind, self._rule, ends, moments)
         if self._cache.has_cut and kind is not TRUTH and self._engine.may_loop(node, view):
             return _with_tail(Outcomes.of(outcome), kind, self._rule)
-        return _odds(Outcomes.of(outcome).weights, kind, self._rule)
+        return odds_from(Outcomes.of(outcome).weights, kind, self._rule)
 
 
 def rule_answer(parsed: Parsed, rule: RuleProgram, cache: OddsCache | None) -> Answer:
@@ -155,63 +151,16 @@ def _with_tail(
         while left_out[end] + weights[order[end]] <= most:
             left_out[end] += weights.pop(order.pop() if end else order.popleft())
     if kind is WORDS:
-        return _odds(weights, kind, rule).but(unlisted=(0, left_out[0]))
+        return odds_from(weights, kind, rule).but(unlisted=(0, left_out[0]))
     moments = moments or Moments.of(Weights.of(merged((+v, w) for v, w in tally.weights.items())))
-    return _odds(weights, kind, rule).but(unlisted=tuple(left_out), whole_moments=moments)
+    return odds_from(weights, kind, rule).but(unlisted=tuple(left_out), whole_moments=moments)
 
 
-def _texts(parsed: Parsed) -> list[str]:
+def roll_texts(parsed: Parsed) -> list[str]:
     return (parsed.rule and parsed.rule.texts) or [parsed.text]
 
 
-def sampled_answer(parsed: Parsed, deadline: float) -> Answer:
-    """The stream is fixed, so a question has one answer unless the deadline cuts it short."""
-    rule, rng, work, made = parsed.rule, Random(0), 0, 0
-    kinds = rule.kinds if rule else [NUMBER]
-    seen: list[dict[View, Counter[Any]]] = [{} for _ in kinds]
-    stakes: list[Counter[tuple[Stake, bool]]] = [Counter() for _ in kinds]
-    while (
-        made < _MOST_SAMPLES
-        and (made % 100 or work < _WORK)
-        and (made < 2 or monotonic() < deadline)
-    ):
-        whole = evaluate(parsed, rng)
-        for roll, tallies, results in zip(whole.rolls or [whole], seen, stakes, strict=True):
-            for view, value in _leaves(roll.result):
-                tallies.setdefault(view, Counter())[value] += 1
-            if roll.target is not None:
-                results[Stake(str(roll.goal), roll.target), bool(roll.success)] += 1
-        made, work = made + 1, work + steps_taken(whole)
-
-    def odds_of(tallies: dict[View, Counter[Any]], kind: Kind, view: View = ()) -> FieldOdds:
-        if isinstance(kind, tuple):
-            return {name: odds_of(tallies, inner, (*view, name)) for name, inner in kind}
-        odds = _odds(tallies[view], kind, rule)
-        span = None if view or len(kinds) > 1 or kind is WORDS else parsed.extent.range
-        return odds.but(sampled_within=span or Range.around(t for t, _ in odds.weights.items()))
-
-    answer: Answer = []
-    for text, kind, tallies, results in zip(_texts(parsed), kinds, seen, stakes, strict=True):
-        odds = odds_of(tallies, kind)
-        if results and isinstance(odds, Odds):
-            first, *others = {stake for stake, _ in results}
-            wins = sum(times for (_, success), times in results.items() if success)
-            odds = odds.but(
-                stake=RolledStake(first.goal, Fraction(wins, made)) if others else first
-            )
-        answer.append((text, odds))
-    return answer
-
-
-def _leaves(result: object, view: View = ()) -> Iterator[tuple[View, object]]:
-    if not isinstance(result, dict):
-        yield view, result
-        return
-    for name, inner in result.items():
-        yield from _leaves(inner, (*view, name))
-
-
-def _odds(weights: Mapping[Any, int], kind: Kind, rule: RuleProgram | None) -> Odds:
+def odds_from(weights: Mapping[Any, int], kind: Kind, rule: RuleProgram | None) -> Odds:
     if kind is not WORDS:
         return Odds(Weights.of(merged((+v, w) for v, w in weights.items())), is_truth=kind is TRUTH)
     assert rule is not None

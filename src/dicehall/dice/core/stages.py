@@ -92,13 +92,14 @@ class _Repeating(StageStep):
     picks: Picks
     once: bool
     budget: int = 0
+    caps: int = 1
     # Except for rerolls on a budget, which have their own method in the odds.
     is_symmetric = True
 
     def most_draws(self, quantity: int) -> int:
         if self.once:
             return min(quantity, self.budget or quantity)
-        return self.budget or steps.Explode().most_extra(quantity)
+        return self.budget or steps.Explode(caps=self.caps).most_extra(quantity)
 
     def _spelled(self, word: str) -> str:
         return f"{word}{'o' * self.once}{self.picks}{f'upto{self.budget}' * bool(self.budget)}"

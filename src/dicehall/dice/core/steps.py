@@ -199,6 +199,7 @@ class Explode(Step):
     `depth` is the most dice that one chain gains. With 0 the whole term shares a budget instead.
     `merges` counts a chain as one die, and `penalty` comes off each extra die. With `wild`, only
     the first die explodes, and it brings another "die" or a whole "pool" led by the next wild one.
+    The odds raise `caps`, a multiple of the shared budget, to see what the budget changes.
     """
 
     points: tuple[Point, ...] = ()
@@ -206,6 +207,7 @@ class Explode(Step):
     merges: bool = False
     penalty: int = 0
     wild: str = ""
+    caps: int = 1
 
     @classmethod
     def spelled(cls, mark: str, points: tuple[Point, ...] = ()) -> Explode:
@@ -244,7 +246,7 @@ class Explode(Step):
     def most_extra(self, quantity: int) -> int:
         """The most dice that it adds to a term that starts with this many."""
         if not self.depth:
-            return EXPLOSION_CAP * -(-quantity // DICE_PER_CAP)
+            return self.caps * EXPLOSION_CAP * -(-quantity // DICE_PER_CAP)
         return self.depth * (min(quantity, 1) if self.wild == "die" else quantity)
 
     def apply(self, pool: WorkingPool) -> None:

@@ -26,6 +26,8 @@ from dicehall.dice.syntax.tables.keys import Picker, Span
 from dicehall.dice.syntax.words import as_name
 
 _MOST_CELLS = 100_000
+# How many lines, of rules or of nothing, may lie between a header and its rows.
+_HEADER_ABOVE = 5
 # A spreadsheet counts days, and has reached these numbers in this century.
 _DAY_NUMBERS = range(36_526, 73_051)
 
@@ -48,6 +50,8 @@ def table_entries(source: Source) -> LazyEntries:
         except LineError as error:
             raise source.error(error.message, starts[error.position or 0]) from None
         first, last = min(grid.rows).line, max(grid.rows).line
+        above = range(first - 1, max(-1, first - _HEADER_ABOVE - 1), -1) if any(grid.header) else ()
+        first = next((n for n in above if all(cell in lines[n] for cell in grid.header)), first)
         return Entry(table, source, about, "\n".join(lines[first : last + 1]), source.file)
 
     try:
