@@ -83,9 +83,11 @@ JSON_KEYS = {
         notation sides multiplier subtotal dice name wave value kept exploded crit fumble""",
     "odds --json ironsworn(n) --vary n=1": """expression exact fields outcome match distribution
         result p min max mean stdev total values n""",
+    "odds --json 40d2!": """expression exact min max mean stdev distribution total p capped
+        uncapped_mean""",
     "odds --json d4 vs 4 --compare d6": """expression exact min max mean stdev chance distribution
         total p against wins ties losses""",
-    "odds --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min max mean stdev
+    "odds --seconds 0.1 --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min max mean stdev
         chance distribution total p against wins ties losses samples mean_interval stdev_interval
         chance_interval p_interval wins_interval ties_interval losses_interval""",
     "audit slots --json --rounds 10": """game bet strategy exact_return rounds simulated_return

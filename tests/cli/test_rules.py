@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dicehall import Roll, Rules, odds, roll
-from dicehall.chance.rules import engine
+from dicehall.chance.rules import operations
 from dicehall.cli.sheets import own_rules_path
 
 ATTACK = "dnd_attack(7, ac, d8, 4)"
@@ -156,8 +156,10 @@ def test_vary_as_data(run):
 
 
 def test_points_share_their_work_but_never_their_answers(run, monkeypatch):
-    planned, planner = [], engine.TermPlanner
-    monkeypatch.setattr(engine, "TermPlanner", lambda term: planned.append(term) or planner(term))
+    planned, planner = [], operations.TermPlanner
+    monkeypatch.setattr(
+        operations, "TermPlanner", lambda term: planned.append(term) or planner(term)
+    )
     text = "def step(n) = if n then d6 + up + step(n - 1) else 0; step(2)"
     out = run("odds", text, "--vary", "up=1..30", "--csv").out
     assert [float(row.split(",")[1]) for row in out.splitlines()[1:]] == [
