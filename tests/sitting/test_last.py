@@ -11,7 +11,16 @@ def faces(roll):
 
 @pytest.mark.parametrize(
     "first",
-    ["d20+5", "4d6!dl1", "2d20kh1 vs 15 # why", "goblin.stab", "let x = d8; x*x", "d20 <= mira.hp"],
+    [
+        "d20+5",
+        "4d6!dl1",
+        "2d20kh1 vs 15 # why",
+        "goblin.stab",
+        "d20+1 vs mira.hp adv",
+        "2d6+4 crit",
+        "let x = d8; x*x",
+        "d20 <= mira.hp",
+    ],
 )
 def test_the_earlier_dice_stay_and_the_stake_is_judged_again(master, first):
     for _ in range(10):
@@ -31,6 +40,13 @@ def test_a_blessing_turns_a_miss_and_a_rolled_target_stays_as_it_fell(master):
     (after,) = master.enter("last + d1")
     assert (after.roll.total, after.roll.target, after.roll.success) == (11, 11, True)
     assert master.enter("last vs 12")[0].roll.verdict == "failure by 1"
+
+
+@pytest.mark.parametrize("first", ["3d1", "outcome: 'hit', damage: 3d1"])
+def test_crit_doubles_only_the_added_dice(master, first):
+    master.enter(first)
+    (after,) = master.enter("last + 2d1 crit")
+    assert [len(term.dice) for term in after.roll.terms] == [3, 4]
 
 
 def test_dice_are_added_to_a_field(master):

@@ -8,6 +8,7 @@ from dicehall.dice import DiceError, Parsed, Roll, parse_text
 from dicehall.dice.core.constructs import Define, Let, Staked
 from dicehall.dice.core.forms import Given
 from dicehall.dice.core.nodes import Node, Stake
+from dicehall.dice.core.rewriting import Modified
 from dicehall.dice.syntax.printer import notation
 from dicehall.sitting.numbers import LiveSheet
 
@@ -48,14 +49,17 @@ def continuation(typed: Parsed, earlier: Parsed, roll: Roll) -> Parsed | None:
     if roll.rolls or not (leading := leading_last(typed)):
         return None
     own, rest = f"({notation(_unstaked(earlier.tree))})", notation(typed.tree)[leading.end() :]
-    if not isinstance(roll.result, dict):
-        text = own + rest
-    elif typed.stake or isinstance(typed.tree, Staked):
-        text = f"{own}.{leading[1] or amount_field(roll)}{rest}"
+    field = f".{leading[1] or amount_field(roll)}" if isinstance(roll.result, dict) else ""
+    if field and not _has_stake(typed):
+        # In brackets, a `crit` is about the new dice alone.
+        parts = {name: f"{LAST}.{name}" for name in roll.result} | {
+            field[1:]: f"({LAST}{field}{rest})"
+        }
+        text = f"let {LAST} = {own}; {', '.join(f'{name}: {part}' for name, part in parts.items())}"
+    elif isinstance(typed.tree, Modified) and not _has_stake(typed):
+        text = f"let {LAST} = {own}; ({LAST}{rest})"
     else:
-        changed = leading[1] or amount_field(roll)
-        fields = (f"{name}: {LAST}.{name}{rest * (name == changed)}" for name in roll.result)
-        text = f"let {LAST} = {own}; {', '.join(fields)}"
+        text = own + field + rest
     # The earlier scope, so that a counter or a sheet which has changed since changes no old die.
     return with_stake_of(roll, typed, parse_text(text, earlier.scope or typed.scope))
 
@@ -63,14 +67,18 @@ def continuation(typed: Parsed, earlier: Parsed, roll: Roll) -> Parsed | None:
 def with_stake_of(roll: Roll, typed: Parsed, parsed: Parsed) -> Parsed:
     """The stake carries over with the target that it had, unless a new one was `typed`."""
     stake = typed.stake
-    if not (stake or isinstance(typed.tree, Staked)) and roll.goal and roll.target is not None:
+    if not _has_stake(typed) and roll.goal and roll.target is not None:
         stake = Stake(roll.goal, roll.target)
     return Parsed(parsed.tree, stake, typed.comment or roll.comment, parsed.scope)
+
+
+def _has_stake(parsed: Parsed) -> bool:
+    return parsed.stake is not None or _unstaked(parsed.tree) != parsed.tree
 
 
 def _unstaked(node: Node) -> Node:
     if isinstance(node, Staked):
         return node.operands[0]
-    if isinstance(node, Let | Define | Given):
+    if isinstance(node, Let | Define | Given | Modified):
         return node.over([*node.operands[:-1], _unstaked(node.operands[-1])])
     return node
