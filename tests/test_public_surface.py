@@ -49,7 +49,7 @@ FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
         --seed --mute --graphics --record --version --no-log --set --sheet --campaign --markdown
         --inline-errors --dialect --share --lan --port --public-url --table --name --webhook""",
-    "odds": """-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
+    "odds": """--seconds -h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
         --anydice""",
     "translate": "-h --help --dialect --set --sheet --campaign",
     "rules": "-h --help --set --sheet --campaign",
@@ -87,7 +87,8 @@ JSON_KEYS = {
         uncapped_mean""",
     "odds --json d4 vs 4 --compare d6": """expression exact min max mean stdev chance distribution
         total p against wins ties losses""",
-    "odds --seconds 0.1 --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min max mean stdev
+    "odds --seconds 0.1 --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min
+        max mean stdev
         chance distribution total p against wins ties losses samples mean_interval stdev_interval
         chance_interval p_interval wins_interval ties_interval losses_interval""",
     "audit slots --json --rounds 10": """game bet strategy exact_return rounds simulated_return
