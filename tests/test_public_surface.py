@@ -14,8 +14,9 @@ import dicehall
 from dicehall.casino.games.registry import ATTRACTIONS
 from dicehall.cli.completion import commands
 
-NAMES = """D4 D6 D8 D10 D12 D20 D100 PCT DiceError Die Distribution Interaction Limits Roll
-Rules UniformValue WildDie anydice_odds combine odds odds_async parse roll"""
+NAMES = """D4 D6 D8 D10 D12 D20 D100 PCT Comparison DiceError Die Distribution Interaction
+JointDistribution Limits Roll Rules UniformValue WildDie anydice_odds combine compare odds
+odds_async parse roll vary"""
 SIGNATURES = {
     "roll": "(expression, *, rng=None, rules=None, values=None, limits=None, dialect='dicehall')",
     "parse": "(expression, *, rules=None, values=None, limits=None, dialect='dicehall')",
@@ -23,6 +24,9 @@ SIGNATURES = {
     "odds_async": "(expression, *, rules=None, values=None, limits=None, "
     "dialect='dicehall', seconds=10)",
     "anydice_odds": "(text, *, seconds=10)",
+    "compare": "(*rolls, rules=None, values=None, limits=None, dialect='dicehall', seconds=10)",
+    "vary": "(expression, over, *, rules=None, values=None, limits=None, dialect='dicehall', "
+    "seconds=10)",
     "Rules": "(text)",
     "combine": "(function, *rolls)",
     "Die": "(d, *, n=None, keep=None, adj=None)",
@@ -36,8 +40,11 @@ highest(*others); kh(keep=None); kl(keep=None); label(text); lowest(*others); ma
 penetrate(*faces); pool(*, rng=None); reroll(*faces, once=False); roll(*, rng=None); stdev;
 times(quantity); under(target); vs(target); wild; with_advantage(n=1)"""
 DISTRIBUTION = """at_least(total); at_most(total); chance; condition; exact; expression; fields;
-interval(probability); items(); max; mean; mean_interval; median; min; p(total); quantile(share);
-rolls; samples; stdev; tail"""
+interval(probability); items(); markdown(); max; mean; mean_interval; median; min; p(total);
+plot(path); quantile(share); rolls; samples; stdev; tail; view(view='exactly', *, style=None)"""
+COMPARISON = """get(key, default=None); items(); keys(); markdown(); plot(path); values();
+view(view='exactly', *, style=None)"""
+JOINT = "exact; items(); markdown(); p(first, second); plot(path); samples; tail"
 ROLL = """by_label; capped; comment; expression; from_json(text); goal; hints; margin;
 markdown(limit=2000); modifier; natural; result; rolls; success; target; terms; to_json(); total;
 verdict"""
@@ -49,8 +56,8 @@ FLAGS = {
     "": """-h --help -p --print -v --verbose --json -i --interactive -e --expected-value -n --count
         --seed --mute --graphics --record --version --no-log --set --sheet --campaign --markdown
         --inline-errors --dialect --share --lan --port --public-url --table --name --webhook""",
-    "odds": """--seconds -h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
-        --anydice""",
+    "odds": """-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
+        --anydice --view --style --joint --markdown --seconds""",
     "translate": "-h --help --dialect --set --sheet --campaign",
     "rules": "-h --help --set --sheet --campaign",
     "log": "-h --help -n --count --since --dice --json --csv --clear --campaign --table",
@@ -61,6 +68,8 @@ FLAGS = {
     "completion": "-h --help",
 }
 CHOICES = {
+    "--view": "exactly at-least at-most summary",
+    "--style": "bars lines",
     "--dialect": "dicehall roll20 foundry avrae",
     "--graphics": "auto kitty sixel blocks",
     "--preset": "quiet busy each full",
@@ -85,6 +94,7 @@ JSON_KEYS = {
         result p min max mean stdev total values n""",
     "odds --json 40d2!": """expression exact min max mean stdev distribution total p capped
         uncapped_mean""",
+    "odds --json a:d2,b:d2 --joint a,b": "expression exact joint distribution results p",
     "odds --json d4 vs 4 --compare d6": """expression exact min max mean stdev chance distribution
         total p against wins ties losses""",
     "odds --seconds 0.1 --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min
@@ -150,7 +160,13 @@ def test_names_and_signatures():
 
 def test_members():
     rolled = dicehall.roll("d6")
-    for thing, pinned in ((dicehall.D6, DIE), (dicehall.odds("d6"), DISTRIBUTION), (rolled, ROLL)):
+    for thing, pinned in (
+        (dicehall.D6, DIE),
+        (dicehall.odds("d6"), DISTRIBUTION),
+        (dicehall.compare("d6"), COMPARISON),
+        (dicehall.odds("a: d2, b: d2")["a", "b"], JOINT),
+        (rolled, ROLL),
+    ):
         assert members(thing) == [each.strip() for each in pinned.split(";")]
     assert dicehall.Limits.__match_args__ == tuple(LIMITS.split())
     assert rolled.terms[0]._fields == tuple(TERM.split())
@@ -182,6 +198,10 @@ def test_json_keys(words):
 def test_csv_columns():
     heading = command("odds --csv d2").stdout.splitlines()[0]
     assert heading == "expression,total,p,at_least,at_most,exact,p_low,p_high"
+    heading = command("odds --csv d2 --view summary").stdout.splitlines()[0]
+    assert heading == "name,field,mean,stdev,min,q1,median,q3,max,chance,exact"
+    heading = command("odds --csv a:d2,b:d2 --joint a,b").stdout.splitlines()[0]
+    assert heading == "a,b,p,exact,p_low,p_high"
 
 
 @pytest.mark.parametrize("words", EXIT_CODES)

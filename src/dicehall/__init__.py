@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from dicehall.dice import DiceError, Roll
     from dicehall.dice.core.limits import Limits
     from dicehall.dice.roll.choosing import Chooser
+    from dicehall.library.comparing import Comparison, compare, vary
     from dicehall.library.distribution import Distribution
     from dicehall.library.expression import Die, UniformValue, WildDie
     from dicehall.library.functions import anydice_odds, combine, odds, odds_async, parse, roll
+    from dicehall.library.joint import JointDistribution
     from dicehall.library.prompt import Interaction
     from dicehall.library.ready_made import D4, D6, D8, D10, D12, D20, D100, PCT
     from dicehall.library.rules import Rules
@@ -31,10 +33,12 @@ __all__ = [
     "D20",
     "D100",
     "PCT",
+    "Comparison",
     "DiceError",
     "Die",
     "Distribution",
     "Interaction",
+    "JointDistribution",
     "Limits",
     "Roll",
     "Rules",
@@ -42,10 +46,12 @@ __all__ = [
     "WildDie",
     "anydice_odds",
     "combine",
+    "compare",
     "odds",
     "odds_async",
     "parse",
     "roll",
+    "vary",
 ]
 
 # Names load on first use, so that the command does not pay for the library.
@@ -58,6 +64,8 @@ _HOMES = {
     "library.rules": ("Rules",),
     "library.prompt": ("Interaction",),
     "library.distribution": ("Distribution",),
+    "library.joint": ("JointDistribution",),
+    "library.comparing": ("Comparison", "compare", "vary"),
 }
 
 

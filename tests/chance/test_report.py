@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicehall import odds
-from dicehall.charts.comparison import comparison
 from dicehall.charts.digest import Duel, share_interval
 from dicehall.charts.lines import percent, plain
 from dicehall.charts.report import chart, report
+from dicehall.charts.rolls import RollCharts
 from dicehall.charts.rows import fit_rows
 from tests.dice.strategies import expressions, joined, maybe, numbers, valid
 
@@ -40,7 +40,7 @@ def test_rows_cover_every_total_once_and_fit(text, most, width):
     for lines in (
         report([shown], width, most),
         chart(shown, width, most, mark=shown.median),
-        comparison([[shown]] * 3, width, most),
+        RollCharts([[shown]] * 3, compared=True).lines(width, most),
     ):
         assert max(map(len, plain(lines).splitlines())) <= width
 

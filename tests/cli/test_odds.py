@@ -72,7 +72,7 @@ def test_sampled_figures_carry_their_intervals_in_every_form(run, monkeypatch, t
 
 def test_plots_are_real_pictures(run, tmp_path):
     png, svg = tmp_path / "a.PNG", tmp_path / "a.svg"
-    assert run("odds", r"3d6 vs 12 # $\frac$ 火", "--plot", str(png))[::2] == (0, "")
+    assert run("odds", r"3d6 vs 12 # $\frac$ é", "--plot", str(png))[::2] == (0, "")
     assert len(Image.open(png).getcolors(1 << 20)) > 20
     assert run("odds", "3d6", "--compare", "d20", "--plot", str(svg)).code == 0
     assert ElementTree.parse(svg).getroot().tag.endswith("svg")
@@ -85,7 +85,12 @@ def test_plots_are_real_pictures(run, tmp_path):
         ("odds d6 --compare d6x", "column 3"),
         ("odds d6 --plot a.bmp", ".png or .svg"),
         ("odds d6 --plot nowhere/a.png", "no folder"),
-        ("odds d6" + " --compare d6" * 6, "the limit is 6"),
+        ("odds d6 --view most", "they are exactly, at-least, at-most, summary"),
+        ("odds (n)d6 --vary n=1..1001 --view summary", "the limit is 1,000"),
+        ("odds d6 --joint a,b", "a roll with fields"),
+        ("odds a:d6,b:d6 --joint a,c", "no field c; there are a, b"),
+        ("odds a:d6,b:d6 --joint a", "two different fields"),
+        ("odds a:d6,b:d6 --joint a,b --compare d6", "takes one roll"),
     ],
 )
 def test_bad_input_exits_2_and_names_the_cause(run, words, cause):

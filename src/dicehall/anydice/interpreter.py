@@ -1,5 +1,7 @@
 """Running a program: it is parsed, compiled to closures, and called."""
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 from dicehall.anydice import nodes
@@ -18,12 +20,17 @@ class Run(NamedTuple):
     hints: list[str]
 
 
-def run(source: Source, seconds: float = MAX_SECONDS) -> Run:
-    """Raises DiceError for a mistake, and for a program that passes the limits."""
+def run(
+    source: Source, seconds: float = MAX_SECONDS, values: Iterable[tuple[str, int]] = ()
+) -> Run:
+    """Raises DiceError for a mistake, and for a program that passes the limits.
+
+    Each of the `values` replaces the first assignment to its variable, or else comes first.
+    """
     compiler = Compiler(machine := Machine(Watch(seconds)))
     try:
         with machine.watch.budget, deep_stack():
-            compiler.block(_parsed(source.text))()
+            compiler.block(reduce(_assigned, values, _parsed(source.text)))()
     except ProgramError as error:
         fault = error
     except (TooCostlyError, OverflowError):
@@ -48,6 +55,14 @@ def _parsed(text: str) -> nodes.Block:
         from dicehall.anydice.advice import explained
 
         raise explained(fault, text) from None
+
+
+def _assigned(program: nodes.Block, value: tuple[str, int]) -> nodes.Block:
+    name, number = value[0], nodes.Number(0, value[1])
+    for place, statement in enumerate(program):
+        if isinstance(statement, nodes.Assignment) and statement.name == name:
+            return (*program[:place], statement._replace(value=number), *program[place + 1 :])
+    return (nodes.Assignment(0, name, number), *program)
 
 
 def _hints(compiler: Compiler) -> list[str]:

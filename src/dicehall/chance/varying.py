@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from math import prod
 from typing import TypeAlias
 
 from dicehall.chance.answers import QUICK_SHARE, answers
@@ -13,17 +14,55 @@ from dicehall.chance.odds import Answer
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.results import RuleOdds
 from dicehall.dice import DiceError, Parsed, parse_text
-from dicehall.dice.core.constructs import ValueRef
+from dicehall.dice.core.constructs import Computed, ValueRef, Words
+from dicehall.dice.core.conversions import NumberAsWords, PoolAsWords, TruthAsWords, WordsAsPool
+from dicehall.dice.core.forms import Deck
 from dicehall.dice.core.limits import USUAL, Limits
-from dicehall.dice.core.nodes import Node
+from dicehall.dice.core.nodes import Dice, Node, walk
 from dicehall.dice.syntax.sheets import Scope, ValueSheet
 
 # Each name's value: a number, or a roll as text or as a tree.
 Point: TypeAlias = Mapping[str, int | str | Node]
 
+MOST_POINTS = 10_000
 # Above any slot that the resolver gives out.
 _FIRST_SLOT = 10**9
 _MOST_COMPILED = 100
+_MAKING_WORDS = (Deck, NumberAsWords, PoolAsWords, TruthAsWords, WordsAsPool)
+
+
+def check_grid(names: Sequence[str], sizes: Sequence[int], asked: str) -> None:
+    """`asked` is the flag or the function."""
+    if len(set(names)) < len(names):
+        raise DiceError(f"{asked} names {names[0]} twice")
+    if not all(sizes):
+        raise DiceError(f"{asked} has no values for {names[sizes.index(0)]}")
+    if prod(sizes) > MOST_POINTS:
+        raise DiceError(f"too many points for {asked}: the limit is {MOST_POINTS:,}")
+
+
+def check_used(rolls: Sequence[Parsed], names: Sequence[str], asked: str) -> None:
+    used = {function.name for roll in rolls if roll.rule for function in roll.rule.functions}
+    used.update(*(roll.variables for roll in rolls))
+    for name in names:
+        if name not in used:
+            raise DiceError(f"{asked} has nothing to change: the roll does not use the name {name}")
+
+
+def known_words(rolls: Sequence[Parsed]) -> set[str] | None:
+    """The words that are written in some rolls; None if they can give any others."""
+    words: set[str] = set()
+    rules = [roll.rule for roll in rolls if roll.rule]
+    for tree in (tree for r in rules for tree in (r.tree, *(f.body for f in r.functions))):
+        for node in walk(tree):
+            term = node.template.example if isinstance(node, Computed) else node
+            if isinstance(node, _MAKING_WORDS) or (isinstance(term, Dice) and term.words):
+                return None
+            if isinstance(node, Words):
+                if node.operands:
+                    return None
+                words.update(node.pieces)
+    return words
 
 
 class VariedRolls:
@@ -47,11 +86,13 @@ class VariedRolls:
         # By the point with slots in place of its numbers. None where that was found not to work.
         self._compiled: dict[object, list[RuleOdds] | None] = {}
 
-    def parsed(self, point: Point) -> list[Parsed]:
+    def scope_at(self, point: Point) -> Scope:
         values = tuple((n, str(v) if isinstance(v, int) else v) for n, v in point.items())
-        scope = Scope((ValueSheet(values, self._origin), *self._scope.sheets))
+        return Scope((ValueSheet(values, self._origin), *self._scope.sheets))
+
+    def parsed(self, point: Point) -> list[Parsed]:
         # Past the parser's cache, which would only fill with scopes that never come again.
-        parse = parse_text.__wrapped__
+        parse, scope = parse_text.__wrapped__, self.scope_at(point)
         return [parse(text, scope, self._limits, self._dialect) for text in self._texts]
 
     def answers(self, point: Point, seconds: float = MAX_SECONDS) -> list[Answer]:

@@ -1,15 +1,11 @@
-"""Several rolls side by side."""
+"""A few rolls side by side, each with its bars."""
 
-from collections.abc import Sequence
 from itertools import combinations
-from string import ascii_uppercase
 
-from dicehall.charts.curves import by_field
+from dicehall.charts.curves import Chart, View, spelled
 from dicehall.charts.digest import Digest, Duel
-from dicehall.charts.lines import SERIES, Line, Role, bar, fitted, flow, paragraph
+from dicehall.charts.lines import Line, bar, fitted, flow, letter, paragraph, series_role
 from dicehall.charts.report import (
-    MOST_ROWS,
-    USUAL_ROWS,
     cap_note,
     cell,
     chance_text,
@@ -20,27 +16,14 @@ from dicehall.charts.report import (
     stake_line,
     tail_note,
 )
-from dicehall.charts.rows import fit_rows
 from dicehall.dice.text import printable
 
-MOST_ROLLS = 6
+# With more, the bars would be too short to read.
+MOST_BESIDE = 6
 
 
-def comparison(rolls: Sequence[Sequence[Digest]], width: int, most_rows: int) -> list[Line]:
-    lines: list[Line] = []
-    groups = by_field(rolls)
-    for group in groups:
-        field = next(iter(group.values())).field
-        title = paragraph(printable(field), width, "title")
-        lines += [
-            [],
-            *title,
-            *_compared(group, width, most_rows if len(groups) == 1 else USUAL_ROWS),
-        ]
-    return lines[1:]
-
-
-def _compared(digests: dict[int, Digest], width: int, most_rows: int) -> list[Line]:
+def introduced(digests: dict[int, Digest], width: int) -> list[Line]:
+    """Each roll under its letter, and how often each beats the others."""
     lines: list[Line] = []
     for index, digest in digests.items():
         about = [
@@ -53,40 +36,36 @@ def _compared(digests: dict[int, Digest], width: int, most_rows: int) -> list[Li
             *paragraph(stake_line(digest), width - 3, "hit"),
         ]
         for place, line in enumerate(about):
-            lines.append([(f"{' ' if place else ascii_uppercase[index]}  ", _role(index)), *line])
-    numbers = [(ascii_uppercase[index], d) for index, d in digests.items() if not d.outcomes]
+            lines.append([(("" if place else letter(index)).ljust(3), series_role(index)), *line])
+    numbers = [(letter(index), d) for index, d in digests.items() if not d.outcomes]
     lines += [[]] * (len(numbers) > 1)
     for (a, ours), (b, theirs) in combinations(numbers, 2):
         duel = Duel.between(ours, theirs)
         wins, ties, losses = (chance_text(p, duel.samples) for p in duel[:3])
         lines += flow([f"{a} beats {b} {wins}", f"tie {ties}", f"{b} beats {a} {losses}"], width)
-    return [*lines, [], *_chart(digests, width, min(most_rows, MOST_ROWS))]
+    return lines
 
 
-def _role(index: int) -> Role:
-    return SERIES[index % len(SERIES)]
-
-
-def _chart(group: dict[int, Digest], width: int, most_rows: int) -> list[Line]:
-    digests = list(group.values())
-    rows, note = fit_rows(digests, most_rows)
-    shares = [[digest.between(row.low, row.high) for row in rows] for digest in digests]
-    cells = [[cell(d, p) if p else "" for p in ps] for d, ps in zip(digests, shares, strict=True)]
-    heading, label_width = row_heading(digests[0], rows, width // 2)
+def bars_beside(chart: Chart, first: Digest, view: View, width: int) -> list[Line]:
+    shares = [series.shares(view) for series in chart.series]
+    cells = [[cell(s, p) if p else "" for p in s.shares(view)] for s in chart.series]
+    heading, label_width = row_heading(first, chart.rows, width // 2)
+    if view != "exactly" and chart.is_numeric:
+        heading, label_width = spelled(view), max(label_width, len(view))
     number_width = 2 + max(len(text) for column in cells for text in column)
-    bar_width = max(0, min(60, (width - label_width) // len(digests) - number_width - 1))
+    bar_width = max(0, min(60, (width - label_width) // len(shares) - number_width - 1))
     tallest = max(map(max, shares))
 
     header: Line = [(heading.rjust(label_width), "muted")]
-    for index in group:
-        header.append(
-            (ascii_uppercase[index].rjust(number_width) + " " * (bar_width + 1), _role(index))
-        )
+    for series in chart.series:
+        title = letter(series.roll).rjust(number_width) + " " * (bar_width + 1)
+        header.append((title, series_role(series.roll)))
     lines = [header]
-    for place, row in enumerate(rows):
+    for place, row in enumerate(chart.rows):
         line: Line = [(fitted(row.label, label_width, right=True), "title")]
-        for column, index in enumerate(group):
+        for column, series in enumerate(chart.series):
             drawn = bar(shares[column][place] / tallest, bar_width).ljust(bar_width)
-            line += [(cells[column][place].rjust(number_width) + " ", ""), (drawn, _role(index))]
+            number = cells[column][place].rjust(number_width)
+            line += [(number + " ", ""), (drawn, series_role(series.roll))]
         lines.append(line)
-    return lines + paragraph(note, width, "muted")
+    return lines + paragraph(chart.note, width, "muted")

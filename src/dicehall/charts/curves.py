@@ -1,14 +1,24 @@
 """The four views of some rolls as plain data, which every kind of chart is drawn from."""
 
+import re
 from array import array
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from math import gcd
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from dicehall.charts.digest import Digest
 from dicehall.charts.report import cap_note, condition_note, sampling_note, stake_line, tail_note
-from dicehall.charts.rows import Row, fit_rows
+from dicehall.charts.rows import NEGLIGIBLE, Row, fit_rows
+from dicehall.dice import DiceError
 from dicehall.dice.text import printable
+
+View: TypeAlias = Literal["exactly", "at-least", "at-most", "summary"]
+Style: TypeAlias = Literal["bars", "lines"]
+
+_Choice = TypeVar("_Choice", bound=str)
+
+_ALWAYS_DRAWN = 40
 
 
 class Summary(NamedTuple):
@@ -39,6 +49,10 @@ class Series(NamedTuple):
     summary: Summary | None
     notes: list[str]
 
+    def shares(self, view: View) -> list[float]:
+        ordered = {"at-least": self.at_least, "at-most": self.at_most}
+        return ordered.get(view) or self.exactly
+
 
 class Chart(NamedTuple):
     """The rolls that have this `field`, over the same rows. `note` says how those were fitted."""
@@ -52,17 +66,73 @@ class Chart(NamedTuple):
     def is_numeric(self) -> bool:
         return self.series[0].summary is not None
 
+    @property
+    def axis(self) -> range:
+        """The places of the rows that are worth drawing: not the tails, nor a long, flat end."""
+        places = [place for place, row in enumerate(self.rows) if not row.is_tail]
+        likely = [
+            place
+            for place in places
+            if any(min(s.at_least[place], s.at_most[place]) > NEGLIGIBLE / 5 for s in self.series)
+        ]
+        if likely and len(places) > _ALWAYS_DRAWN and len(likely) < 0.85 * len(places):
+            places = likely
+        return range(places[0], places[-1] + 1)
+
+    @property
+    def reach(self) -> tuple[int, int]:
+        """The first and the last total on the axis."""
+        axis = self.axis
+        return self.rows[axis[0]].low, self.rows[axis[-1]].high
+
+    def points(self, series: Series, view: View) -> list[tuple[float, float]]:
+        """What a line goes through: a total and a probability, from the roll's least to its most.
+
+        A roll that moves in even steps, such as d6*10, has a point only at each step.
+        """
+        shares, rows = series.shares(view), self.rows
+        places = [place for place in self.axis if series.exactly[place]]
+        if any(row.high > row.low and not row.is_tail for row in rows):
+            between = range(places[0], places[-1] + 1) if places else ()
+            return [(_total(rows[place], view), shares[place]) for place in between]
+        points: dict[float, float] = {rows[place].low: shares[place] for place in places}
+        gaps = [(rows[a].low, rows[b].low) for a, b in pairwise(places)]
+        step = gcd(*(high - low for low, high in gaps)) if view == "exactly" else 1
+        for low, high in gaps:
+            if high - low > step:
+                level = {"at-least": points[high], "at-most": points[low]}.get(view, 0)
+                points |= {low + step: level, high - step: level}
+        return sorted(points.items())
+
+
+def _total(row: Row, view: View) -> float:
+    return {"at-least": row.low, "at-most": row.high}.get(view, (row.low + row.high) / 2)
+
+
+def spelled_out(text: object, choices: tuple[_Choice, ...], what: str) -> _Choice:
+    """The choice that is meant, in any case, and with a space or an underscore for its hyphen."""
+    for choice in choices:
+        if re.sub(r"[\s_-]", "", str(text).lower()) == choice.replace("-", ""):
+            return choice
+    raise DiceError(f"there is no {what} {ascii(text)[:30]}; they are {', '.join(choices)}")
+
+
+def spelled(view: View) -> str:
+    return view.replace("-", " ")
+
 
 def charts_of(rolls: Sequence[Sequence[Digest]], most_rows: int = 500) -> list[Chart]:
     """A chart for each field, or just the one. A roll with no results is left out."""
     return [chart_of(group, most_rows) for group in by_field(rolls)]
 
 
-def chart_of(group: dict[int, Digest], most_rows: int) -> Chart:
-    digests = list(group.values())
-    rows, note = fit_rows(digests, most_rows)
+def chart_of(group: dict[int, Digest], most_rows: int = 500) -> Chart:
+    return chart_over(group, *fit_rows(list(group.values()), most_rows))
+
+
+def chart_over(group: dict[int, Digest], rows: list[Row], note: str = "") -> Chart:
     series = [_series(roll, digest, rows) for roll, digest in group.items()]
-    return Chart(digests[0].field, rows, note, series)
+    return Chart(next(iter(group.values())).field, rows, note, series)
 
 
 def _series(roll: int, digest: Digest, rows: list[Row]) -> Series:
@@ -120,3 +190,10 @@ def _on_one_scale(group: dict[int, Digest]) -> dict[int, Digest]:
             )
         scaled[index] = digest._replace(words=words, is_truth=is_truth)
     return scaled
+
+
+def landmarks(curve: list[tuple[float, float]], view: View, turn: int) -> list[tuple[float, float]]:
+    """A curve's points, with the best place for its label first. Neighbours take turns."""
+    wanted = 1.0 if view == "exactly" else (0.5, 0.7, 0.3, 0.6, 0.4)[turn % 5]
+    middle = (curve[0][0] + curve[-1][0]) / 2 if curve else 0
+    return sorted(curve, key=lambda point: (abs(point[1] - wanted), abs(point[0] - middle)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import sqrt
 
@@ -21,6 +21,21 @@ def digests_of(answer: Answer, name: str = "") -> list[list[Digest]]:
             own = f"{name}: {text}" if name and len(answer) > 1 else name
             digested[id(odds)] = [digest_of(text, each, field, own) for field, each in leaves(odds)]
     return [digested[id(odds)] for _, odds in answer]
+
+
+def named(fields: Sequence[Digest], name: str, keep_name: bool = False) -> list[Digest]:
+    """As if this were added to the roll's comment. Its series may keep its old name in front."""
+    old, text = fields[0].name, fields[0].expression
+    if name in (old, text):
+        return list(fields)
+    series = f"{old or text}, {name}" if keep_name else name
+    text += f"{', ' if old else ' # '}{name}"
+    return [digest._replace(expression=text, name=series) for digest in fields]
+
+
+def float_mean(mean: Fraction) -> float:
+    """Past 2^53 the nearest float may lie outside the range, and the nearest integer never does."""
+    return near if abs(near := float(mean)) < 2**53 else round(mean)
 
 
 def digest_of(expression: str, odds: Odds, field: str = "", name: str = "") -> Digest:
@@ -41,8 +56,7 @@ def digest_of(expression: str, odds: Odds, field: str = "", name: str = "") -> D
         samples=odds.samples,
         low=low,
         high=high,
-        # Past 2^53 the nearest float may lie outside the range, and the nearest integer never does.
-        mean=float(mean) if abs(mean) < 2**53 else round(mean),
+        mean=float_mean(mean),
         stdev=sqrt(variance),
         median=odds.quantile(Fraction(1, 2)),
         totals=array("q", odds.totals),

@@ -7,11 +7,23 @@ from typing import Literal, TypeAlias
 
 from dicehall.dice.text import display_width, printable
 
-Role: TypeAlias = Literal["", "title", "muted", "bar", "hit", "miss", "mark", "rival", "third"]
+Role: TypeAlias = Literal[
+    "", "title", "muted", "bar", "hit", "miss", "mark", "rival", "third", "sixth"
+]
 Line: TypeAlias = list[tuple[str, Role]]
 
-SERIES: tuple[Role, ...] = ("bar", "rival", "third")
+SERIES: tuple[Role, ...] = ("bar", "rival", "third", "hit", "miss", "sixth", "", "muted")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def letter(index: int) -> str:
+    """What a roll is called among others: A to Z, then AA and so on."""
+    earlier, last = divmod(index, 26)
+    return (letter(earlier - 1) if earlier else "") + chr(ord("A") + last)
+
+
+def series_role(index: int) -> Role:
+    return SERIES[index % len(SERIES)]
 
 
 def plain(lines: Iterable[Line]) -> str:

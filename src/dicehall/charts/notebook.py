@@ -1,9 +1,11 @@
 """A chart for Jupyter, in plain HTML so that it needs no plotting package."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from dicehall.charts.digest import Digest
+from dicehall.charts.grids import html_row
+from dicehall.charts.lines import Line
 from dicehall.charts.report import (
     cell,
     condition_note,
@@ -22,6 +24,8 @@ COLOURS = {
     "miss": "#c8584c",
     "rival": "#3f86d0",
     "third": "#9467d0",
+    "sixth": "#22a0a8",
+    "muted": "#888888",
 }
 _ROWS = 40
 _BAR_PIXELS = 320
@@ -29,9 +33,23 @@ _BAR_PIXELS = 320
 
 def html_chart(fields: Sequence[Digest]) -> str:
     """Of one roll, from the Digest of each of its fields."""
+    return f"<b>{escape(printable(fields[0].expression))}</b>{''.join(map(_field, fields))}"
+
+
+def html_cell(content: str) -> str:
     # The class keeps MathJax from reading a label's dollar signs as formulae.
-    title = f"<b>{escape(printable(fields[0].expression))}</b>"
-    return f'<div class="tex2jax_ignore mathjax_ignore">{title}{"".join(map(_field, fields))}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
+
+
+def html_lines(lines: Iterable[Line]) -> str:
+    """A terminal's chart, in its colours."""
+
+    def span(text: str, role: str) -> str:
+        colour = COLOURS.get(role)
+        return f'<span style="color:{colour}">{escape(text)}</span>' if colour else escape(text)
+
+    text = "\n".join("".join(span(*part) for part in line) for line in lines)
+    return f'<pre style="line-height:1.15">{text}</pre>'
 
 
 def _field(digest: Digest) -> str:
@@ -47,16 +65,11 @@ def _field(digest: Digest) -> str:
         width, colour = _BAR_PIXELS * share / max(shares), COLOURS[role(digest, row)]
         rectangle = f'<rect height="12" width="{width:.1f}" fill="{colour}"/>'
         bar = f'<svg width="{_BAR_PIXELS}" height="12">{rectangle}</svg>'
-        body.append(_table_row("td", [*map(escape, texts), bar]))
+        body.append(html_row("td", [*map(escape, texts), bar]))
     about = [sampling_note(digest), condition_note(digest), ", ".join(figures(digest))]
     about += [stake_line(digest), note, tail_note(digest)]
     return (
         (f"<br><b>{escape(digest.field)}</b>" if digest.field else "")
         + "".join(f"<br>{escape(line)}" for line in about if line)
-        + f"<table>{_table_row('th', [*titles, ''])}{''.join(body)}</table>"
+        + f"<table>{html_row('th', [*titles, ''])}{''.join(body)}</table>"
     )
-
-
-def _table_row(tag: str, cells: list[str]) -> str:
-    style = "padding:0 8px;text-align:right"
-    return "<tr>" + "".join(f'<{tag} style="{style}">{text}</{tag}>' for text in cells) + "</tr>"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, floor
+from typing import Protocol
 
 from dicehall.charts.digest import Digest, share_interval
 from dicehall.charts.lines import Line, Role, bar, decimal, fitted, flow, paragraph, percent
@@ -16,8 +17,15 @@ _SHORTEST_BAR = 8
 _MARK = " ◀"
 
 
-def report(fields: Sequence[Digest], width: int = 80, rows: int = USUAL_ROWS) -> list[Line]:
-    """Of one roll, from the Digest of each of its fields."""
+class Sampled(Protocol):
+    @property
+    def samples(self) -> int | None: ...
+
+
+def report(
+    fields: Sequence[Digest], width: int = 80, rows: int = USUAL_ROWS, drawn: str = "exactly"
+) -> list[Line]:
+    """Of one roll, from the Digest of each of its fields. The bars show the column `drawn`."""
     lines = paragraph(printable(fields[0].expression), width, "title")
     lines += paragraph(sampling_note(fields[0]), width, "miss")
     lines += paragraph(condition_note(fields[0]), width, "muted")
@@ -27,23 +35,13 @@ def report(fields: Sequence[Digest], width: int = 80, rows: int = USUAL_ROWS) ->
         lines += flow(figures(digest), width)
         lines += paragraph(cap_note(digest.capped, digest.uncapped_mean), width, "miss")
         lines += paragraph(stake_line(digest), width, "hit")
-        lines += chart(digest, width, rows if digest.outcomes or len(fields) == 1 else USUAL_ROWS)
+        most_rows = rows if digest.outcomes or len(fields) == 1 else USUAL_ROWS
+        lines += chart(digest, width, most_rows, drawn=drawn)
         lines += paragraph(tail_note(digest), width, "muted")
     return lines
 
 
-def reports(
-    rolls: Sequence[Sequence[Digest]], width: int = 80, rows: int = USUAL_ROWS
-) -> list[Line]:
-    """Several rolls one after another. A repeated roll is shown once."""
-    lines: list[Line] = []
-    for place, fields in enumerate(rolls):
-        if not place or fields != rolls[place - 1]:
-            lines += [[], *report(fields, width, rows)]
-    return lines[1:]
-
-
-def sampling_note(digest: Digest) -> str:
+def sampling_note(digest: Sampled) -> str:
     if digest.samples is None:
         return ""
     return f"Sampled from {digest.samples:,} rolls, not exact. Intervals are 95%."
@@ -112,7 +110,9 @@ def stake_line(digest: Digest) -> str:
     return line + _one_in(chance) if digest.samples is None else line
 
 
-def chart(digest: Digest, width: int, most_rows: int, mark: int | None = None) -> list[Line]:
+def chart(
+    digest: Digest, width: int, most_rows: int, mark: int | None = None, drawn: str = "exactly"
+) -> list[Line]:
     rows, note = fit_rows([digest], min(most_rows, MOST_ROWS))
     shares = [digest.between(row.low, row.high) for row in rows]
     columns = {
@@ -122,6 +122,9 @@ def chart(digest: Digest, width: int, most_rows: int, mark: int | None = None) -
     }
     if digest.outcomes:
         columns = {"chance": shares}
+    elif drawn != "exactly":
+        # Alone, so that it is plain which figures the bars stand for.
+        columns = {drawn: (shares := columns[drawn])}
     cells = {title: [cell(digest, p) for p in column] for title, column in columns.items()}
     heading, label_width = row_heading(digest, rows, width)
     widths = {title: 2 + max(len(title), *map(len, cells[title])) for title in cells}
@@ -156,10 +159,11 @@ def row_heading(digest: Digest, rows: Sequence[Row], width: int) -> tuple[str, i
     return heading, min(widest, max(8, width * 3 // 5)) if digest.words else widest
 
 
-def cell(digest: Digest, probability: float) -> str:
-    if digest.samples is None:
+def cell(roll: Sampled, probability: float) -> str:
+    if roll.samples is None:
         return percent(probability)
-    margin = max(abs(end - round(probability, 3)) for end in digest.interval(probability))
+    ends = share_interval(probability, roll.samples)
+    margin = max(abs(end - round(probability, 3)) for end in ends)
     return f"{probability:.1%}±{ceil(1000 * margin) / 10:.1f}"
 
 

@@ -55,6 +55,16 @@ def fit_rows(digests: Sequence[Digest], most: int) -> Rows:
     return Rows(rows, "; ".join(notes))
 
 
+def even_rows(digests: Sequence[Digest], most: int) -> list[Row]:
+    """Rows of one width with no gaps, for an axis. Thin tails go first, if any totals must."""
+    low, high = min(d.totals[0] for d in digests), max(d.totals[-1] for d in digests)
+    if high - low >= most:
+        low = min(digest.quantile(NEGLIGIBLE) for digest in digests)
+        high = max(digest.quantile(1 - NEGLIGIBLE) for digest in digests)
+    width = (high - low) // most + 1
+    return [_group(start, start + width - 1) for start in range(low, high + 1, width)]
+
+
 def _named_rows(digests: Sequence[Digest], names: tuple[str, ...], most: int) -> Rows:
     rows = [Row(total, total, name or '""') for total, name in enumerate(names)]
     if len(rows) <= most:

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from string import ascii_uppercase
+from array import array
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import product, zip_longest
+from math import prod
 from typing import NamedTuple
 
-from dicehall.charts.digest import Digest
-from dicehall.charts.lines import SERIES, Line, fitted, paragraph, percent
-from dicehall.dice.text import display_width, printable
+from dicehall.chance.odds import Answer, Odds, leaves
+from dicehall.charts.curves import Style, View
+from dicehall.charts.digest import Digest, share
+from dicehall.charts.digesting import float_mean, named
+from dicehall.charts.grids import Grid, grid_lines
+from dicehall.charts.lines import Line, letter, paragraph, percent, series_role
+from dicehall.charts.rolls import RollCharts
+from dicehall.dice import DiceError
+from dicehall.dice.text import printable
 
 _MOST_OUTCOMES = 30
-_WIDEST_TITLE = 22
+_MOST_CURVES = 1_000
 
 
 class Axis(NamedTuple):
@@ -28,7 +37,7 @@ class Measure(NamedTuple):
     is_chance: bool
 
     def title(self, lettered: bool) -> str:
-        parts = [ascii_uppercase[self.roll] * lettered, self.field and f"{self.field}:", self.what]
+        parts = [letter(self.roll) * lettered, self.field and f"{self.field}:", self.what]
         return " ".join(filter(None, parts))
 
     def text(self, figure: float) -> str:
@@ -36,31 +45,52 @@ class Measure(NamedTuple):
 
 
 class Tabulation:
-    """Points are added with the last axis running fastest."""
+    """Points are added with the last axis running fastest. Each takes 8 bytes a column."""
 
     def __init__(self, axes: Sequence[Axis]) -> None:
         self.axes = axes
         self.expressions: list[str] = []
-        self.points: list[dict[Measure, float]] = []
+        self.size = 0
+        # The words that each roll and field has given.
+        self.words: dict[tuple[int, str], set[str]] = {}
         self.sampled: set[int] = set()
-        self.capped = False
+        self._is_capped = False
         self._measures: dict[Measure, float] = {}
+        self._columns: dict[Measure, array[float]] = {}
+        # Means that no float holds, by measure and point.
+        self._large: dict[tuple[Measure, int], int] = {}
 
-    def add(self, rolls: Sequence[Sequence[Digest]]) -> None:
-        self.expressions = [fields[0].expression for fields in rolls]
+    def add(self, rolls: Answer) -> None:
+        self.expressions[: len(rolls)] = [text for text, _ in rolls]
         point: dict[Measure, float] = {}
-        for roll, fields in enumerate(rolls):
-            if fields[0].samples is not None:
-                self.sampled.add(len(self.points))
-            for digest in fields:
-                point |= _figures(roll, digest)
-                self.capped |= digest.capped
+        for roll, (text, whole) in enumerate(rolls):
+            for field, odds in leaves(whole):
+                if len(odds.words) > _MOST_OUTCOMES:
+                    raise DiceError(
+                        f"{field or text} has too many outcomes for a table: "
+                        f"the limit is {_MOST_OUTCOMES}; --json has none"
+                    )
+                if not odds.totals:
+                    raise DiceError(f"{text} is the empty die, which has no mean; try --view")
+                if odds.words:
+                    self.words.setdefault((roll, field), set()).update(odds.words)
+                if odds.samples is not None:
+                    self.sampled.add(self.size)
+                self._is_capped |= odds.capped
+                point |= _figures(roll, field, odds)
         # An outcome that is new here goes after the one before it, which keeps the rule's order.
         place = 0.0
         for measure in point:
-            later = min((p for p in self._measures.values() if p > place), default=place + 2)
-            place = self._measures.setdefault(measure, (place + later) / 2)
-        self.points.append(point)
+            if measure not in self._measures:
+                later = min((p for p in self._measures.values() if p > place), default=place + 2)
+                self._measures[measure] = (place + later) / 2
+                self._columns[measure] = array("d", [0]) * self.size
+            place = self._measures[measure]
+        for measure, column in self._columns.items():
+            column.append(figure := point.get(measure, 0.0))
+            if isinstance(figure, int):
+                self._large[measure, self.size] = figure
+        self.size += 1
 
     @property
     def measures(self) -> list[Measure]:
@@ -70,90 +100,81 @@ class Tabulation:
     def is_lettered(self) -> bool:
         return len(self.expressions) > 1
 
+    @property
+    def notes(self) -> list[str]:
+        sampled = ["Figures marked ~ are sampled, not exact."] * bool(self.sampled)
+        return sampled + ["The cap on explosions moves some of these figures."] * self._is_capped
+
+    def figure(self, measure: Measure, place: int) -> float:
+        return self._large.get((measure, place), self._columns[measure][place])
+
     def column(self, measure: Measure) -> list[float]:
-        return [point.get(measure, 0.0) for point in self.points]
+        return [self.figure(measure, place) for place in range(self.size)]
 
     def cells(self, measure: Measure) -> list[str]:
         figures = enumerate(self.column(measure))
         return ["~" * (place in self.sampled) + measure.text(figure) for place, figure in figures]
 
+    def lines(self, width: int, rows: int) -> list[Line]:
+        lines: list[Line] = []
+        for index, expression in enumerate(self.expressions):
+            start = f"{letter(index)}  " * self.is_lettered
+            for line in paragraph(printable(expression), width - len(start), "title"):
+                lines.append([(start, series_role(index)), *line])
+                start = " " * len(start)
+        lines += [line for note in self.notes for line in paragraph(note, width, "miss")]
+        for grid in self._tables():
+            lines += [[]] * bool(grid.title) + paragraph(printable(grid.title), width, "hit")
+            lines += grid_lines(grid, width)
+        return lines
 
-def _figures(roll: int, digest: Digest) -> dict[Measure, float]:
-    if digest.chance is not None:
-        return {Measure(roll, digest.field, "chance", True): digest.chance}
-    if digest.is_truth:
-        return {Measure(roll, digest.field, "yes", True): digest.at_least(1)}
-    if not digest.words:
-        return {Measure(roll, digest.field, "mean", False): digest.mean}
-    if len(digest.words) > _MOST_OUTCOMES:
-        raise TooManyOutcomesError(digest.field or digest.expression, _MOST_OUTCOMES)
-    pairs = zip(digest.words, digest.exactly, strict=True)
-    return {Measure(roll, digest.field, words or '""', True): p for words, p in pairs}
+    def grids(self) -> list[Grid]:
+        titles = [f"{letter(i)}: " * self.is_lettered + e for i, e in enumerate(self.expressions)]
+        return [Grid("; ".join(titles), notes=self.notes), *self._tables()]
 
+    def _tables(self) -> list[Grid]:
+        down, *others = self.axes
+        if not others:
+            columns = [(self._heading(m), m.what, self.cells(m)) for m in self.measures]
+            return [Grid("", down.name, down.values, columns)]
+        grids, across = [], others[0]
+        for measure in self.measures:
+            cells, size = self.cells(measure), len(across.values)
+            columns = [(across.name, v, cells[i::size]) for i, v in enumerate(across.values)]
+            grids.append(Grid(measure.title(self.is_lettered), down.name, down.values, columns))
+        return grids
 
-class TooManyOutcomesError(Exception):
-    """What has them, and the most that a table takes."""
-
-
-def table_lines(table: Tabulation, width: int) -> list[Line]:
-    lines: list[Line] = []
-    for index, expression in enumerate(table.expressions):
-        letter = f"{ascii_uppercase[index]}  " * table.is_lettered
-        for line in paragraph(printable(expression), width - len(letter), "title"):
-            lines.append([(letter, SERIES[index % len(SERIES)]), *line])
-            letter = " " * len(letter)
-    if table.sampled:
-        lines += paragraph("Figures marked ~ are sampled, not exact.", width, "miss")
-    if table.capped:
-        lines += paragraph("The cap on explosions moves some of these figures.", width, "miss")
-    down, *others = table.axes
-    if not others:
-        columns = [(_heading(table, m), m.what, table.cells(m)) for m in table.measures]
-        return lines + _blocks(down, columns, width)
-    across = others[0]
-    for measure in table.measures:
-        cells, size = table.cells(measure), len(across.values)
-        columns = [(across.name, value, cells[i::size]) for i, value in enumerate(across.values)]
-        lines += [[], *paragraph(printable(measure.title(table.is_lettered)), width, "hit")]
-        lines += _blocks(down, columns, width)
-    return lines
+    def _heading(self, measure: Measure) -> str:
+        return f"{letter(measure.roll) * self.is_lettered} {measure.field}".strip()
 
 
-def _heading(table: Tabulation, measure: Measure) -> str:
-    return f"{ascii_uppercase[measure.roll] * table.is_lettered} {measure.field}".strip()
+def family(
+    axes: Sequence[Axis], points: Iterable[list[list[Digest]]], view: View, style: Style | None
+) -> RollCharts:
+    """In place of a table, a whole curve for each roll at each point, named by its values."""
+    if prod(len(axis.values) for axis in axes) > _MOST_CURVES:
+        raise DiceError(f"too many curves to draw: the limit is {_MOST_CURVES:,}")
+    by_point, titles = [], {}
+    for values, rolls in zip(product(*(axis.values for axis in axes)), points, strict=True):
+        where = ", ".join(f"{axis.name}={v}" for axis, v in zip(axes, values, strict=True))
+        titles = {fields[0].name or fields[0].expression: None for fields in rolls}
+        # With one roll, the values are name enough.
+        by_point.append([named(fields, where, keep_name=len(rolls) > 1) for fields in rolls])
+    curves = [roll for rolls in zip_longest(*by_point) for roll in rolls if roll]
+    return RollCharts(curves, view, style, True, next(iter(titles)) if len(titles) == 1 else "")
 
 
-def _blocks(down: Axis, columns: list[tuple[str, str, list[str]]], width: int) -> list[Line]:
-    """Each column has a heading that it may share with its neighbours, a title and its cells.
+def _figures(roll: int, field: str, odds: Odds) -> dict[Measure, float]:
+    def near(chance: Fraction) -> float:
+        return share(*chance.as_integer_ratio())
 
-    Those that do not fit go on in a block below.
-    """
-    labels = min(_WIDEST_TITLE, max(map(display_width, (down.name, *down.values))))
-    blocks: list[list[Line]] = []
-    used, last_heading = width, ""
-    for place, (heading, title, cells) in enumerate(columns):
-        room = 2 + max(min(_WIDEST_TITLE, display_width(title)), *map(len, cells))
-        is_alone = all(
-            other[0] != heading
-            for other in columns[max(0, place - 1) : place + 2]
-            if other is not columns[place]
-        )
-        room = max(room, 2 + min(_WIDEST_TITLE, display_width(heading)) * is_alone)
-        if used + room > width:
-            rows: list[Line] = [
-                [(fitted(value, labels, right=True), "title")] for value in down.values
-            ]
-            blocks.append(
-                [[("", "muted")], [(fitted(down.name, labels, right=True), "muted")], *rows]
-            )
-            used, last_heading = labels, ""
-        over, titles, *rows = blocks[-1]
-        if heading != last_heading:
-            start = used + (room - display_width(heading) if is_alone else 2)
-            over[0] = (fitted(over[0][0], max(used + 2, start)) + printable(heading), "muted")
-        titles.append(("  " + fitted(title, room - 2, right=True), "muted"))
-        for row, cell in zip(rows, cells, strict=True):
-            row.append((cell.rjust(room), ""))
-        used, last_heading = used + room, heading
-    lines = [line for block in blocks for line in ([], *block) if line != [("", "muted")]]
-    return lines[1:]
+    if (chance := odds.chance) is not None:
+        return {Measure(roll, field, "chance", True): near(chance)}
+    if odds.is_truth:
+        return {Measure(roll, field, "yes", True): near(odds.between(1, None))}
+    if not odds.words:
+        return {Measure(roll, field, "mean", False): float_mean(odds.moments.mean)}
+    return {
+        Measure(roll, field, odds.words[index] or '""', True): share(weight, odds.whole)
+        for index, weight in odds.weighted()
+    }

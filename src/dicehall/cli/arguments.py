@@ -32,6 +32,7 @@ GRAPHICS_CHOICES = ("auto", "kitty", "sixel", "blocks")
 _LEADING_VALUE_FLAGS = (
     *("--seed", "--graphics", "--record", "--count", "-n", "--compare", "--plot"),
     *("--set", "--sheet", "--vary", "--dialect", "--table", "--name", "--campaign"),
+    *("--view", "--style", "--joint"),
 )
 
 

@@ -1,28 +1,33 @@
 """`dicehall odds`: the distribution of a roll as a chart, as data or as a picture."""
 
-from argparse import Namespace
-from importlib.util import find_spec
+from argparse import ArgumentTypeError, Namespace
+from functools import partial
 from pathlib import Path
+from typing import Any, get_args
 
 from dicehall.chance.budget import MAX_SECONDS
-from dicehall.charts.comparison import MOST_ROLLS, comparison
+from dicehall.charts.curves import Style, View, spelled_out
 from dicehall.charts.digest import Digest
-from dicehall.charts.report import USUAL_ROWS, reports
+from dicehall.charts.digesting import digests_of
+from dicehall.charts.rolls import RollCharts
+from dicehall.charts.showing import check_picture
 from dicehall.cli.arguments import USAGE_ERROR, Parser, add_dialect_flag, seconds
-from dicehall.cli.messages import complain, read_expression
-from dicehall.cli.odds_data import write_csv, write_json
-from dicehall.cli.painting import show, window
+from dicehall.cli.messages import read_expression
+from dicehall.cli.odds_output import present_joint, present_rolls
 from dicehall.cli.sheets import add_name_flags, scope_from
+from dicehall.dice import DiceError
 
 _EXAMPLES = """\
 examples:
   dicehall odds 4d6dl1
   dicehall odds 2d20kh1+5 vs 15
   dicehall odds 2d6+3 --compare d12+3 --compare '2d6ro<=2+3'
+  dicehall odds '2d6 # sword' --compare 'd12 # axe' --view at-least --style lines
   dicehall odds 'dnd_attack(7, ac, 2d6, 4)' --vary ac=10..25
+  dicehall odds '(n)d6' --vary n=1..12 --view summary
+  dicehall odds 'dnd_attack(7, 15, 2d6, 4)' --joint damage,outcome
   dicehall odds 8d6 --plot fireball.png
   echo 'output [highest 3 of 4d6]' | dicehall odds --anydice -"""
-_HEADING_LINES = 7
 
 
 def build_parser() -> Parser:
@@ -37,88 +42,84 @@ def build_parser() -> Parser:
     add("--compare", action="append", default=[], metavar="EXPR", help="set a roll beside it")
     about = "tabulate over some values, such as ac=10..25 or die=d6,d8; twice for a grid"
     add("--vary", action="append", default=[], metavar="NAME=VALUES", help=about)
+    add("--joint", metavar="FIELD,FIELD", help="the odds of two fields together")
     add("--anydice", metavar="FILE", help="run an AnyDice program; - reads standard input")
+    for name, kind, about in (
+        (
+            "view",
+            View,
+            "exactly, at-least, at-most or summary; with --vary, a curve for each value",
+        ),
+        ("style", Style, "bars or lines"),
+    ):
+        choose = partial(_choice, get_args(kind), name)
+        add(f"--{name}", type=choose, choices=get_args(kind), metavar=name.upper(), help=about)
     about = "the time to spend on exact odds, or else on a sample (default: 10)"
     add("--seconds", type=seconds, default=MAX_SECONDS, metavar="N", help=about)
     add_dialect_flag(parser)
     add_name_flags(parser)
     form("--json", action="store_true", help="print one JSON object for each roll")
     form("--csv", action="store_true", help="print a row for each total")
-    add("--plot", metavar="FILE", help="also draw the chart into a .png or .svg file")
+    form("--markdown", action="store_true", help="print a table to paste")
+    add("--plot", type=Path, metavar="FILE", help="also draw the chart into a .png or .svg file")
     return parser
+
+
+def _choice(choices: tuple[Any, ...], what: str, text: str) -> Any:
+    try:
+        return spelled_out(text, choices, what)
+    except DiceError as error:
+        raise ArgumentTypeError(error.message) from None
 
 
 def main(argv: list[str]) -> int:
     parser = build_parser()
     options, words = parser.parse_with_words(argv)
     texts = ([" ".join(words)] if words else []) + options.compare
-    if options.anydice is not None and (texts or options.vary or options.set or options.sheet):
-        parser.error("--anydice takes a whole program, and no roll, --vary, --set or --sheet")
-    if not texts and options.anydice is None:
-        parser.error("give an expression, such as 4d6dl1")
-    if len(texts) > MOST_ROLLS:
-        parser.error(f"too many rolls to compare: the limit is {MOST_ROLLS}")
-    picture = None if options.plot is None else Path(options.plot)
-    if picture is not None and (problem := _plot_problem(picture)):
-        complain(problem)
-        return USAGE_ERROR
-    if options.anydice is not None:
-        from dicehall.cli.anydice import outputs_of
-
-        rolls = outputs_of(options.anydice, options.seconds)
-        return _present(rolls, options, picture, compared=1 < len(rolls) <= MOST_ROLLS)
-    scope = scope_from(options)
+    if problem := _conflict(texts, options):
+        parser.error(problem)
+    if options.plot is not None:
+        check_picture(options.plot, "--plot")
     if options.vary:
         from dicehall.cli.odds_table import tabulate
 
-        return tabulate(texts, options, scope(), picture)
-    expressions = [read_expression(text, scope=scope, dialect=options.dialect) for text in texts]
-    if None in expressions:
+        return tabulate(texts, options)
+    if options.anydice is not None:
+        from dicehall.cli.anydice import outputs_of, read_program
+
+        outputs = outputs_of(read_program(options.anydice), options.seconds, set())
+        return _present(digests_of(outputs), options, compared=True)
+    scope = scope_from(options)
+    read = [read_expression(text, scope=scope, dialect=options.dialect) for text in texts]
+    if len(expressions := [parsed for parsed in read if parsed]) < len(read):
         return USAGE_ERROR
-    counted = sum(len(each.rule.texts) or 1 if each.rule else 1 for each in expressions if each)
-    compared = len(texts) > 1
-    if counted > MOST_ROLLS and (compared or picture):
-        parser.error(f"too many rolls to compare: the limit is {MOST_ROLLS}")
+    if options.joint is not None:
+        from dicehall.chance.pairs import joint_odds
+
+        if expressions[0].rule and expressions[0].rule.texts:
+            parser.error("--joint takes one roll, and this is several")
+        fields = options.joint.split(",")
+        present_joint(joint_odds(expressions[0], fields, seconds=options.seconds), options)
+        return 0
 
     from dicehall.chance.answers import answers
-    from dicehall.charts.digesting import digests_of
 
-    found = answers([parsed for parsed in expressions if parsed], options.seconds)
-    rolls = [fields for answer in found for fields in digests_of(answer)]
-    return _present(rolls, options, picture, compared)
-
-
-def _present(
-    rolls: list[list[Digest]], options: Namespace, picture: Path | None, compared: bool
-) -> int:
-    # An AnyDice output may have no results at all.
-    drawn = [fields for fields in rolls if fields[0].totals]
-    if picture is not None and drawn:
-        from dicehall.charts.plot import plot
-
-        picture.write_bytes(plot(drawn, picture.suffix[1:].lower()))
-    if options.json:
-        write_json(rolls, compared and options.anydice is None)
-    elif options.csv:
-        write_csv(rolls)
-    elif drawn:
-        _show(drawn, compared and len(drawn) > 1)
-    return 0
+    found = zip(expressions, answers(expressions, options.seconds), strict=True)
+    rolls = [fields for parsed, answer in found for fields in digests_of(answer, parsed.comment)]
+    return _present(rolls, options, compared=len(texts) > 1)
 
 
-def _plot_problem(picture: Path) -> str:
-    if picture.suffix.lower() not in (".png", ".svg"):
-        return f"{picture}: --plot writes .png or .svg files"
-    if not picture.parent.is_dir():
-        return f"{picture}: there is no folder {picture.parent}"
-    if find_spec("matplotlib") is None:
-        return (
-            "--plot needs matplotlib: install dicehall with its extra, as in pipx install '.[plot]'"
-        )
+def _conflict(texts: list[str], options: Namespace) -> str:
+    if options.anydice is not None and (texts or options.set or options.sheet):
+        return "--anydice takes a whole program, and no roll, --set or --sheet"
+    if not texts and options.anydice is None:
+        return "give an expression, such as 4d6dl1"
+    others = len(texts) != 1 or options.vary or options.view or options.style
+    if options.joint is not None and others:
+        return "--joint takes one roll, and no --compare, --vary, --view, --style or --anydice"
     return ""
 
 
-def _show(rolls: list[list[Digest]], compared: bool) -> None:
-    width, height = window()
-    rows = max(USUAL_ROWS, height - _HEADING_LINES * len(rolls))
-    show((comparison if compared else reports)(rolls, width, rows))
+def _present(rolls: list[list[Digest]], options: Namespace, compared: bool) -> int:
+    present_rolls(RollCharts(rolls, options.view or "exactly", options.style, compared), options)
+    return 0

@@ -4,7 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from dicehall.charts.digest import Digest, Duel, share_interval
+from dicehall.charts.curves import charts_of
+from dicehall.charts.digest import Digest, Duel, share, share_interval
+from dicehall.charts.joint import JointTable
 from dicehall.cli.spreadsheet import as_text, csv_writer
 
 
@@ -97,3 +99,37 @@ def write_csv(rolls: Sequence[Sequence[Digest]]) -> None:
             result = as_text(digest.words[total]) if digest.words else total
             row = [name, *(["", p, "", ""] if digest.words else numbers), exact, *interval]
             writer.writerow([*row, as_text(digest.field), result][: len(titles)])
+
+
+def write_summary_csv(rolls: Sequence[Sequence[Digest]]) -> None:
+    """A row for each roll, or each of its fields, that gives numbers."""
+    writer = csv_writer()
+    figures = ["mean", "stdev", "min", "q1", "median", "q3", "max", "chance"]
+    writer.writerow(["name", "field", *figures, "exact"])
+    for fields in rolls:
+        for chart in charts_of([fields], most_rows=10):
+            if summary := (series := chart.series[0]).summary:
+                names = map(as_text, (series.name, chart.field))
+                writer.writerow([*names, *summary, json.dumps(series.samples is None)])
+
+
+def write_joint_json(table: JointTable) -> None:
+    odds, digest = table.odds, table.digest
+    whole = _heading(digest) | {"joint": odds.fields}
+    whole |= {key: n for key, n in (("samples", digest.samples), ("tail", digest.tail)) if n}
+    whole["distribution"] = [
+        {"results": pair, "p": (p := share(weight, odds.together.whole))}
+        | ({"p_interval": digest.interval(p)} if digest.samples else {})
+        for pair, weight in odds.results()
+    ]
+    print(json.dumps(whole))
+
+
+def write_joint_csv(table: JointTable) -> None:
+    odds, digest, writer = table.odds, table.digest, csv_writer()
+    writer.writerow([*map(as_text, odds.fields), "p", "exact", "p_low", "p_high"])
+    for pair, weight in odds.results():
+        results = [as_text(result) if isinstance(result, str) else result for result in pair]
+        p = share(weight, odds.together.whole)
+        interval = ("", "") if digest.samples is None else digest.interval(p)
+        writer.writerow([*results, p, json.dumps(digest.samples is None), *interval])

@@ -17,8 +17,10 @@ _STYLES: dict[Role, str] = {
     "miss": "31",
     "rival": "34",
     "third": "35",
+    "sixth": "36",
 }
-_ASCII = str.maketrans("█▉▊▋▌▍▎▏±…", "#####|||~.")
+_ASCII = str.maketrans("█▉▊▋▌▍▎▏▁▂▃▄▅▆▇±…─│┤├└┬┃▒", "#####|||_.-=+*#~.-|||++|=")
+_ASCII |= dict.fromkeys(range(0x2801, 0x2900), ord("*"))
 _NARROWEST = 20
 
 

@@ -2,37 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import gcd, sqrt
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from dicehall.chance.odds import Odds, leaves
 from dicehall.dice import DiceError, Parsed
 from dicehall.dice.core.nodes import ONE, Dice, Stake
 from dicehall.library.expression import Die, wrap
+from dicehall.library.joint import JointDistribution
+from dicehall.library.shown import Viewable
 
 if TYPE_CHECKING:
     from dicehall.chance.odds import Answer, FieldOdds
     from dicehall.charts.digest import Digest
+    from dicehall.charts.showing import Showable
 
 
 _HALF = Fraction(1, 2)
 
 
-class Distribution:
+class Origin(NamedTuple):
+    """Where some odds came from, so that more can be asked: the roll, or what reads it."""
+
+    parsed: Parsed | Callable[[], Parsed]
+    seconds: float
+    # Which of several rolls, and the fields that lead here, each with its dot.
+    roll: int = 0
+    path: str = ""
+
+
+class Distribution(Viewable):
     """The odds of a roll. Probabilities and the mean are Fractions.
 
-    For a roll with fields, `odds["damage"]` is one field's Distribution, and for several rolls
-    `odds[0]` is the first one's. An exact Distribution can itself be rolled, and added to.
+    For a roll with fields, `odds["damage"]` is one field's Distribution and `odds["hit", "damage"]`
+    the odds of two together. For several rolls `odds[0]` is the first one's. An exact Distribution
+    can itself be rolled, and added to.
 
     When `exact` is false, it describes a sample of `samples` rolls instead, or else it is an
     AnyDice output whose fractions had to be rounded. AnyDice's empty die has no `items`.
     """
 
-    def __init__(self, answer: Answer, expression: str, several: bool = False) -> None:
+    def __init__(
+        self,
+        answer: Answer,
+        expression: str,
+        several: bool = False,
+        origin: Origin | None = None,
+        name: str = "",
+    ) -> None:
         self._answer = answer
         self._several = several
+        self._origin = origin
+        self._name = name
         self.expression = expression
 
     @property
@@ -60,14 +83,26 @@ class Distribution:
         odds = self._answer[0][1]
         if self._several or isinstance(odds, Odds):
             return {}
-        return {name: _of(f"({self.expression}).{name}", inner) for name, inner in odds.items()}
+        return {
+            name: self._part(f"({self.expression}).{name}", inner, step=f"{name}.")
+            for name, inner in odds.items()
+        }
 
     @property
     def rolls(self) -> tuple[Distribution, ...]:
         """Empty for a single roll."""
-        return tuple(_of(text, odds) for text, odds in self._answer) if self._several else ()
+        rolls = enumerate(self._answer) if self._several else ()
+        return tuple(self._part(text, odds, roll=place) for place, (text, odds) in rolls)
 
-    def __getitem__(self, key: str | int) -> Distribution:
+    @overload
+    def __getitem__(self, key: str | int) -> Distribution: ...
+
+    @overload
+    def __getitem__(self, key: tuple[str, str]) -> JointDistribution: ...
+
+    def __getitem__(self, key: str | int | tuple[str, str]) -> Distribution | JointDistribution:
+        if isinstance(key, tuple):
+            return self._joint(key)
         if isinstance(key, int) and self._several:
             return self.rolls[key]
         fields = self.fields
@@ -170,12 +205,6 @@ class Distribution:
     def __neg__(self) -> Die:
         return -wrap(self._as_parsed())
 
-    def __str__(self) -> str:
-        from dicehall.charts.lines import plain
-        from dicehall.charts.report import reports
-
-        return repr(self) if self._is_empty else plain(reports(self._digests()))
-
     def __repr__(self) -> str:
         odds = self._answer[0][1]
         if self._several or not isinstance(odds, Odds):
@@ -189,15 +218,35 @@ class Distribution:
             kind = f"sampled from {self.samples:,} rolls"
         return f"<Distribution of {self.expression}: {what}, {kind}>"
 
-    def _repr_html_(self) -> str | None:
-        from dicehall.charts.notebook import html_chart
+    def _showable(self) -> Showable:
+        from dicehall.charts.rolls import RollCharts
 
-        return None if self._is_empty else "".join(map(html_chart, self._digests()))
+        return RollCharts(self._digests(), self._view or "exactly", self._style)
+
+    def _part(
+        self, expression: str, odds: FieldOdds, roll: int = 0, step: str = ""
+    ) -> Distribution:
+        origin = self._origin
+        origin = origin and origin._replace(roll=origin.roll + roll, path=origin.path + step)
+        return Distribution([(expression, odds)], expression, origin=origin)
+
+    def _joint(self, names: tuple[str, ...]) -> JointDistribution:
+        from dicehall.chance.pairs import joint_odds
+
+        known = [] if self._several else [path for path, _ in leaves(self._answer[0][1]) if path]
+        for name in names:
+            if str(name).lower() not in known:
+                raise KeyError(f"{name!r} is not a field; there are {', '.join(known) or 'none'}")
+        if self._origin is None:
+            raise KeyError("a joint table takes the names of two fields")
+        source, seconds, roll, path = self._origin
+        parsed = source() if callable(source) else source
+        return JointDistribution(joint_odds(parsed, [path + n for n in names], roll, seconds))
 
     def _digests(self) -> list[list[Digest]]:
         from dicehall.charts.digesting import digests_of
 
-        return digests_of(self._answer)
+        return digests_of(self._answer, self._name)
 
     @property
     def _is_empty(self) -> bool:
@@ -244,9 +293,12 @@ class Distribution:
 def distribution_of(parsed: Parsed, seconds: float) -> Distribution:
     from dicehall.chance.answers import answer
 
-    several = bool(parsed.rule and parsed.rule.texts)
-    return Distribution(answer(parsed, seconds), parsed.text, several)
+    return answered(parsed, answer(parsed, seconds), seconds)
 
 
-def _of(expression: str, odds: FieldOdds) -> Distribution:
-    return Distribution([(expression, odds)], expression)
+def answered(parsed: Parsed, answer: Answer, seconds: float) -> Distribution:
+    rule = parsed.rule
+    # Only fields can be asked for more, and the roll would be a burden to keep and to pickle.
+    has_fields = rule and any(isinstance(kind, tuple) for kind in rule.kinds)
+    origin = Origin(parsed, seconds) if has_fields else None
+    return Distribution(answer, parsed.text, bool(rule and rule.texts), origin, parsed.comment)

@@ -37,7 +37,7 @@ def roll(
             return evaluate(parse_text(expression), rng)
         if dialect in DIALECTS:
             return evaluate(parse_text(expression, None, USUAL, dialect), rng)
-    parsed = _parsed(expression, rules, values, limits, dialect)
+    parsed = parsed_roll(expression, rules, values, limits, dialect)
     return expression._rolled(rng, parsed) if isinstance(expression, Die) else evaluate(parsed, rng)
 
 
@@ -50,7 +50,7 @@ def parse(
     dialect: str = "dicehall",
 ) -> Die:
     """The Die that some text describes. It keeps its `limits`, as does any Die made from it."""
-    return wrap(_parsed(expression, rules, values, limits, dialect))
+    return wrap(parsed_roll(expression, rules, values, limits, dialect))
 
 
 def odds(
@@ -67,7 +67,9 @@ def odds(
 
     if isinstance(expression, Distribution):
         return expression
-    return distribution_of(_parsed(expression, rules, values, limits, dialect), _checked(seconds))
+    return distribution_of(
+        parsed_roll(expression, rules, values, limits, dialect), checked_seconds(seconds)
+    )
 
 
 async def odds_async(
@@ -85,7 +87,9 @@ async def odds_async(
 
     if isinstance(expression, Distribution):
         return expression
-    return await awaited(_parsed(expression, rules, values, limits, dialect), _checked(seconds))
+    return await awaited(
+        parsed_roll(expression, rules, values, limits, dialect), checked_seconds(seconds)
+    )
 
 
 def anydice_odds(text: str, *, seconds: float = 10) -> list[tuple[str, Distribution]]:
@@ -96,7 +100,7 @@ def anydice_odds(text: str, *, seconds: float = 10) -> list[tuple[str, Distribut
 
     if not isinstance(text, str):
         raise DiceError(f"expected the text of a program, not {type(text).__name__}")
-    outputs, _ = run(source_of(text), _checked(seconds))
+    outputs, _ = run(source_of(text), checked_seconds(seconds))
     return [(name, Distribution([(name, odds)], name)) for name, odds in outputs]
 
 
@@ -110,13 +114,13 @@ def combine(function: Callable[..., int | Rollable], *rolls: int | Rollable) -> 
     return combined(function, rolls, odds)
 
 
-def _checked(seconds: object) -> float:
+def checked_seconds(seconds: object) -> float:
     if not isinstance(seconds, int | float) or not 0 < seconds <= _MOST_SECONDS:
         raise DiceError(f"seconds is a number above 0, and at most {_MOST_SECONDS:,}")
     return seconds
 
 
-def _parsed(
+def parsed_roll(
     expression: object,
     rules: Rules | None,
     values: Values | None,
