@@ -15,7 +15,8 @@ from dicehall.dice.core.conversions import TermAsPool
 from dicehall.dice.core.limits import USUAL
 from dicehall.dice.core.nodes import Dice, Number
 from dicehall.dice.core.pools import Pool
-from dicehall.dice.roll.rule_evaluator import RuleCompiler, RuleLog
+from dicehall.dice.roll.metering import RuleLog
+from dicehall.dice.roll.rule_evaluator import RuleCompiler
 from tests.chance.brute_force import TooManyPathsError, enumerate_odds
 
 FAILED = object()

@@ -230,7 +230,7 @@ def test_two_players_who_may_both_pass():
             "1/4",
         ),
         ("def go(n) = if n == d1 then 1 else go(n); let x = go(2); 5", "never ends"),
-        ("def go = let x = d6; best(x, go + 1); go", "never ends"),
+        ("def go = let x = d6; best(x, go + 1); go", "never ends: go, with the best play, calls"),
         ("def go = let x = d6; best(go, x); go", "never ends"),
         ("def go(n) = if n then 6 / (d6 - 1 + n - 1) else go(d2 - 1); go(0)", "zero"),
         ("def go(n) = if n == 0 then d2 else 2 * go(n - 1); go(100)", "10\\^18"),
@@ -248,6 +248,8 @@ def test_a_loop_that_may_fail_or_never_end_is_refused(text, words):
         "def go(n) = if d6 == 6 then n else go(n + 1); go(1)",
         "def go = if d3 == 1 then go + go else 1; go",
         "def go = if d2 == 1 then 1 else 2 * go; go",
+        "def go = if 1000d6 == 6000 then 1 else 1 + go; go",
+        FAILURES + "go + 999999999999999999",
     ],
 )
 def test_what_has_no_finite_system_is_left_to_a_sample(text):

@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from dicehall.arena.result import amount, amount_field, number_fields, summary
 from dicehall.dice import DiceError, Parsed, Roll, parse_text
-from dicehall.dice.core.constructs import Define, Let, Staked
-from dicehall.dice.core.forms import Given
+from dicehall.dice.core.constructs import Define, Given, Let, Staked
 from dicehall.dice.core.nodes import Node, Stake
 from dicehall.dice.core.rewriting import Modified
 from dicehall.dice.syntax.printer import notation

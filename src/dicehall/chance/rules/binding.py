@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from itertools import count, islice, product
 from math import prod
 from typing import Any
@@ -11,6 +12,7 @@ from dicehall.chance.budget import MAX_BYTES, TooCostlyError, paced, spend
 from dicehall.chance.rules.folds import as_one_source
 from dicehall.chance.rules.joint import described, description, joint
 from dicehall.chance.rules.lazy_pool import (
+    EVERY_DIE,
     AnyPool,
     Binding,
     DiceSource,
@@ -77,13 +79,18 @@ class OddsCache:
             self.known, self._serials, self._held, self._bytes = {}, {}, set(), 0
         self._bytes_before = self._bytes
 
-    def bind(self, outcomes: Sequence[Any], body: Body) -> Any:
-        """`body` takes a value of each of some independent outcomes, and may read their pools."""
+    def bind(self, outcomes: Sequence[Any], body: Body, start: Body | None = None) -> Any:
+        """`body` takes a value of each of some independent outcomes, and may read their pools.
+
+        `start` takes the same, and is the part of the body that comes before any dice.
+        """
         if Outcomes not in map(type, outcomes):
-            return self.with_values(outcomes, body)
+            return self.with_values(outcomes, body, start)
         for each in outcomes:
             if holds_pools(each) if type(each) is Outcomes else isinstance(each, LazyPool):
-                return self.for_each(outcomes, lambda *values: self.with_values(values, body))
+                return self.for_each(
+                    outcomes, lambda *values: self.with_values(values, body, start)
+                )
         return self.for_each(outcomes, body)
 
     def for_each(self, outcomes: Sequence[Any], body: Body) -> Any:
@@ -103,7 +110,7 @@ class OddsCache:
                 raise TooCostlyError
         return mixer.mixed()
 
-    def with_values(self, values: Sequence[Any], body: Body) -> Any:
+    def with_values(self, values: Sequence[Any], body: Body, start: Body | None = None) -> Any:
         """Takes any pools among them that nothing owns yet, while the body runs."""
         for value in values:
             if isinstance(value, LazyPool) and any(source.is_free for source in value.sources):
@@ -114,13 +121,15 @@ class OddsCache:
         self.depth += 1
         binding, passing = Binding(self.depth), self.passing
         try:
-            outcome = self._read_through(binding, [_owned(v, binding) for v in values], body)
+            outcome = self._read_through(binding, [_owned(v, binding) for v in values], body, start)
         finally:
             binding.is_open, self.passing = False, passing
             self.depth -= 1
         return with_pools(outcome, self.interned)
 
-    def _read_through(self, binding: Binding, values: list[Any], body: Body) -> Any:
+    def _read_through(
+        self, binding: Binding, values: list[Any], body: Body, start: Body | None
+    ) -> Any:
         def listed(pool: LazyPool) -> AnyPool:
             return pool.settled(lambda source: source.owner is binding)
 
@@ -133,16 +142,23 @@ class OddsCache:
             return outcome
 
         def run_listed() -> Any:
-            return run([listed(v) if isinstance(v, LazyPool) else v for v in values])
+            return run([v.read(EVERY_DIE) if own else with_pools(v, listed) for v, own in pairs])
 
         is_handed = any(isinstance(v, DiceSource) and type(v.key) is Remainder for v in values)
         try:
-            return Reader(binding, self._joint, run, may_give_up=True).outcome()
+            return Reader(
+                binding, self._joint, run, start and partial(start, *values), may_give_up=True
+            ).outcome()
         except TooManyReadingsError:
-            return Reader(binding, self._joint, run_listed, may_give_up=False).outcome()
+            owners = [
+                {s.owner for s in v.sources} if isinstance(v, LazyPool) else () for v in values
+            ]
+            pairs = [(value, own == {binding}) for value, own in zip(values, owners, strict=True)]
+            return Reader(binding, self._joint, run_listed, None, may_give_up=False).outcome()
 
     def _joint(self, readings: list[Reading]) -> Outcomes:
-        check_handed(readings[-1])
+        for reading in readings:
+            check_handed(reading)
         key = description(readings)
         return self.known.get(key) or self.remember(key, joint(readings))  # type: ignore[no-any-return]
 

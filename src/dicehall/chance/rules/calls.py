@@ -22,7 +22,8 @@ from dicehall.dice.core.constructs import Function, Invoke
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import Names, error_at_call
+from dicehall.dice.roll.metering import Names
+from dicehall.dice.roll.rule_evaluator import error_at_call
 
 # Python's stack is short. A call within this many others is left for the solver to come to,
 # and the solver itself goes no further than the second number.
@@ -85,7 +86,17 @@ class CallOdds(OperationOdds):
             return cache.for_each(outcomes, call)
 
         recurs = lru_cache(1)(partial(is_recursive, original))
-        return self._over(self._shaper.arguments(node), invoke)
+        arguments = self._shaper.arguments(node)
+        if function.captures or any(self._shaper.facts(each).rolls_dice for each in arguments):
+            return self._over(arguments, invoke)
+        parts = list(map(self._compile, arguments))
+
+        def invoke_with_values(names: Names) -> Any:
+            values = [part(names) for part in parts]
+            outcome = cache.known.get((identity, *values))
+            return invoke(names, values) if outcome is None else outcome
+
+        return invoke_with_values
 
     def _recurse(self, node: Invoke, names: Names, call: Callable[..., Any], *values: Any) -> Any:
         """Calls with what is known of each pool, where it can, so that the call is remembered."""

@@ -13,7 +13,7 @@ from dicehall.chance.rules.engine import Engine
 from dicehall.dice.core.forms import Choice
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import Names
+from dicehall.dice.roll.metering import Names
 
 _SECONDS = 5.0
 
@@ -39,7 +39,7 @@ class Chooser:
         with self._lock, self._budget:
             try:
                 return self._engine.means(choice, names, candidates)
-            except (TooCostlyError, RecursionError):
+            except (TooCostlyError, RecursionError, OverflowError):
                 # With the part that was done, the same roll might be solved at a second try.
                 self._forget()
                 raise DiceError(f"this {choice.word} takes too long to work out exactly") from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from dicehall.chance.budget import TooCostlyError, spend
@@ -19,7 +20,7 @@ from dicehall.dice.core.constructs import Deferred, If, Invoke, RollRef
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.core.value import Value
-from dicehall.dice.roll.rule_evaluator import Names, RuleLog
+from dicehall.dice.roll.metering import Names, RuleLog
 
 # From the values of the names in reach to an outcome.
 Computation = Callable[[Names], Any]
@@ -64,7 +65,7 @@ class OddsCompiler:
     def _certain(self, node: Node) -> Computation:
         program, log = self._evaluator.compile(node), self._log
         if not self._shaper.facts(node).repeats:
-            return lambda names: program(log, names)
+            return partial(program, log)
 
         def certain(names: Names) -> Any:
             log.steps = 0

@@ -29,7 +29,8 @@ from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.core.rule_extent import unmatched
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import Closure, Names
+from dicehall.dice.roll.metering import Names
+from dicehall.dice.roll.rule_evaluator import Closure
 
 # The slot in which a choice has the values of its domain.
 _DOMAIN = -2
@@ -46,7 +47,7 @@ class Engine(CallOdds):
         """A bare value, Outcomes, or an Unknown whose results have no end."""
         try:
             outcome = solve(self._shaped(node, view)(dict(names)))
-        except RecursionError:
+        except (RecursionError, OverflowError):
             raise TooCostlyError from None
         if self.may_loop(node, view) and not isinstance(outcome, Unknown):
             # The solver adds and multiplies without a look at the limit.
@@ -129,16 +130,29 @@ class Engine(CallOdds):
             self._compile(value) if slot in facts(body).reads else self._unread(value)
             for slot, value in zip(slots, values, strict=True)
         ]
-        rest, bind = self._compile(body), self._cache.bind
+        rest, bind, opening = self._compile(body), self._cache.bind, self._opening(body)
 
         def let(names: Names, outcomes: list[Any]) -> Any:
             def given(*values: Any) -> Any:
                 names.update(zip(slots, values, strict=False))
                 return rest(names)
 
-            return bind(outcomes, given)
+            def start(*values: Any) -> None:
+                own = names | dict(zip(slots, values, strict=True))
+                for slot, value in opening:
+                    own[slot] = value(own)
+
+            return bind(outcomes, given, start if opening else None)
 
         return self._over_parts(values, parts, let)
+
+    def _opening(self, node: Node) -> list[tuple[int, Computation]]:
+        """What a node works out before it rolls any dice, each with the slot that it goes to."""
+        steps, facts = [], self._shaper.facts
+        while isinstance(node, Let) and not facts(node.operands[0]).rolls_dice:
+            steps.append((node.slot, self._compile(node.operands[0])))
+            node = node.operands[1]
+        return steps if facts(node).rolls_dice else [*steps, (0, self._compile(node))]
 
     def _certain_let(self, node: Let) -> Computation:
         (value, body), slot = map(self._compile, node.operands), node.slot

@@ -13,6 +13,7 @@ from dicehall.dice.core.constructs import (
     Construct,
     Deferred,
     Function,
+    Given,
     If,
     Invoke,
     Let,
@@ -24,7 +25,7 @@ from dicehall.dice.core.constructs import (
     Words,
 )
 from dicehall.dice.core.conversions import Conversion, result_places
-from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Given, Retry
+from dicehall.dice.core.forms import Choice, Deck, Draw, Each, Retry
 from dicehall.dice.core.functions import FUNCTIONS, Takes
 from dicehall.dice.core.kinds import POOL, WORD_POOL
 from dicehall.dice.core.nodes import Dice, Node, Number, Product, walk

@@ -240,8 +240,8 @@ class _Options(dict[Counts, list[Option]]):
     def __missing__(self, left: Counts) -> list[Option]:
         each = [self._source(span, left[span.start : span.stop]) for span in self._spans]
         self._make_room(prod(map(len, each)))
-        options: list[Option] = [((), (), 1)]
-        for own in each:
+        options: list[Option] = [((count,), rest, ways) for count, rest, ways in each[0]]
+        for own in each[1:]:
             options = [
                 ((*a, k), b + rest, c * ways) for a, b, c in options for k, rest, ways in own
             ]
@@ -259,6 +259,9 @@ class _Options(dict[Counts, list[Option]]):
     def _source(self, span: range, left: Counts) -> list[tuple[int, Counts, int]]:
         if (found := self._of_source.get((span, left))) is not None:
             return found
+        if len(span) == 1:
+            found = [(k, (left[0] - k,), ways) for k, ways in self._group(span.start, left[0])]
+            return self._of_source.setdefault((span, left), found)
         options: dict[tuple[int, Counts], int] = {(0, (0,) * len(span)): 1}
         for place, dice in compress(zip(span, left, strict=True), left):
             own, at = self._group(place, dice), self._heirs[place] - span.start
@@ -286,6 +289,7 @@ class _Options(dict[Counts, list[Option]]):
         spend(1e-5 + 5e-6 * len(options))
         groups = [group.shares_deck for group in self._groups]
         sources = [any(groups[span.start : span.stop]) for span in self._spans]
+        spend(4e-6 * len(options))
         cards, later = self._here[groups.index(True)], self._ahead[groups.index(True)]
         return [
             (counts, rest, ways // prod(comb(cards, k) for k in taken) * _hands_from(cards, taken))

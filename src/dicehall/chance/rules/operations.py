@@ -38,7 +38,8 @@ from dicehall.dice.core.kinds import POOL
 from dicehall.dice.core.nodes import ARITHMETIC, ONE, Dice, Negate, Node, Product, Sum
 from dicehall.dice.core.pools import Pool, test_for
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import Names, fill_template, repeats, roller_within_limits
+from dicehall.dice.roll.metering import Names
+from dicehall.dice.roll.rule_evaluator import fill_template, repeats, roller_within_limits
 
 
 class OperationOdds(OddsCompiler):
@@ -114,7 +115,10 @@ class OperationOdds(OddsCompiler):
         def linear(names: Names, outcomes: list[Any]) -> Any:
             unknowns = [outcome for outcome in outcomes if isinstance(outcome, Unknown)]
             if not unknowns:
-                return finite(names, outcomes)
+                # Many names come to the same operands.
+                if (found := self._cache.known.get(key := (finite, *outcomes))) is not None:
+                    return found
+                return self._cache.remember(key, finite(names, outcomes))
             others = [outcome for outcome in outcomes if not isinstance(outcome, Unknown)]
             if isinstance(node, Sum):
                 rest = _total(others)

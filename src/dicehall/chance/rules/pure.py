@@ -6,23 +6,26 @@ It meets the same few pools over and over, so it remembers what each function ga
 from __future__ import annotations
 
 from collections.abc import Callable
+from operator import eq, ge, gt, le, lt, ne
 from typing import TYPE_CHECKING, Any
 
 from dicehall.chance.rules.folds import over_lazy_pools
 from dicehall.chance.rules.lazy_pool import LazyPool
-from dicehall.dice.core.constructs import Invoke, Operation, ValueRef
+from dicehall.dice.core.constructs import Compare, Invoke, Operation, ValueRef
 from dicehall.dice.core.conversions import PoolTotal
 from dicehall.dice.core.functions import FUNCTIONS
 from dicehall.dice.core.nodes import Node
 from dicehall.dice.core.pools import Pool
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import Names, RuleCompiler, RuleLog
+from dicehall.dice.roll.metering import Names, RuleLog
+from dicehall.dice.roll.rule_evaluator import RuleCompiler
 
 if TYPE_CHECKING:
     from dicehall.dice.roll.evaluator import Program
 
 # For one node. A pool may be large, so this counts dice as well as results.
 _MOST_REMEMBERED = 300_000
+_COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 
 class PureCompiler(RuleCompiler):
@@ -31,6 +34,14 @@ class PureCompiler(RuleCompiler):
         if isinstance(node, Operation):
             lazily = over_lazy_pools(FUNCTIONS[node.function])
         return self._remembering(node, super()._applied(on_places(node), function), lazily)
+
+    def _compare(self, node: Compare) -> Program:
+        """No step is counted for long words, so a Predicate need not be made."""
+        check: Any = node.operands[1]
+        if (holds := _COMPARISONS.get(check.operator)) is None:
+            return super()._compare(node)
+        left, right = self.compile(node.operands[0]), self.compile(check.operands[0])
+        return lambda log, names: holds(left(log, names), right(log, names))
 
     def _invoke(self, node: Invoke) -> Program:
         captures, parameters = node.function.captures, node.function.definition.parameters
@@ -59,7 +70,9 @@ class PureCompiler(RuleCompiler):
                         self.within_limit(result, node)
                     return result
             log.steps += 20
-            held += 8 + sum([len(value) for value in values if isinstance(value, Pool | str)])
+            held += 8
+            for value in values:
+                held += len(value.values) if type(value) is Pool else 0
             if held > _MOST_REMEMBERED:
                 known.clear()
                 held = 0

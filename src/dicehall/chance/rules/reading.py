@@ -8,13 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 from math import lcm, prod
 from typing import Any, NamedTuple
 
 from dicehall.chance.budget import MAX_BYTES, TooCostlyError, paced, spend, spent
-from dicehall.chance.rules.lazy_pool import UNREAD, Binding, HandKey, Reading, Unread
+from dicehall.chance.rules.lazy_pool import (
+    UNREAD,
+    Best,
+    Binding,
+    Derived,
+    HandKey,
+    Lowest,
+    Reading,
+    Unread,
+)
 from dicehall.chance.rules.outcomes import Mixer, Outcomes
 from dicehall.chance.weights import multisets
+from dicehall.dice.errors import DiceError
 
 # With more readings than this, listing the dice themselves is the cheaper way to all of them.
 _MOST_READINGS = 16
@@ -22,6 +33,7 @@ _MOST_READINGS = 16
 _FEW_SPLITS = 6
 # If this many sets all ask for one reading, the others like them are split without being asked.
 _PROBES = 5
+_LONGEST_ROW, _GUESSES = 4, (0, 1, 5)
 # The least that a body takes.
 RUN_SECONDS = 4e-6
 _BYTES_PER_THROW = 300
@@ -49,15 +61,20 @@ class _Branch(NamedTuple):
 
 
 class Reader:
-    """`joint` gives the joint odds of some readings, and `run` runs the body."""
+    """`joint` gives the joint odds of some readings, and `run` runs the body.
+
+    `start`, if there is one, runs as much of the body as comes before it rolls any dice.
+    """
 
     def __init__(
         self,
         binding: Binding,
         joint: Callable[[list[Reading]], Outcomes],
         run: Callable[[], Any],
+        start: Callable[[], Any] | None,
         may_give_up: bool,
     ) -> None:
+        self._start = start
         self._binding, self._joint, self._run = binding, joint, run
         self._may_give_up = may_give_up
         self._splits, self._seconds = 0, 0.0
@@ -123,18 +140,18 @@ class Reader:
 
     def _split(self, branch: _Branch, throws: list[Throws], reading: Reading) -> _Branch:
         self._consider_listing(branch, reading)
-        # A binding has at most one deal, whose hands count as one source.
-        own = frozenset([HandKey if type(s.key) is HandKey else s for s in reading.pool.sources])
+        new = self._in_a_row(branch.readings, throws[0][0], reading)
+        own = frozenset().union(*map(_sources, new))
         shared = [part for part in branch.parts if part.sources & own]
         places = tuple(sorted([place for part in shared for place in part.places]))
         before = spent()
-        joint = self._joint([*[branch.readings[place] for place in places], reading])
+        joint = self._joint([*[branch.readings[place] for place in places], *new])
         spend(3e-5 + joint.pass_seconds * 3)
         self._seconds += spent() - before
-        # By the values of the earlier readings: each value of the new one, with its weight.
-        rows: dict[tuple[Any, ...], list[tuple[Any, int]]] = {}
+        # By the values of the earlier readings: the values of the new ones, with their weight.
+        rows: dict[tuple[Any, ...], list[Throws]] = {}
         for values, weight in joint.weights.items():
-            rows.setdefault(values[:-1], []).append((values[-1], weight))
+            rows.setdefault(values[: len(places)], []).append((values[len(places) :], weight))
         # What the earlier readings alone gave those values, which the new weights replace.
         scale = Fraction(prod([part.whole for part in shared]), joint.whole)
         olds = {
@@ -147,15 +164,46 @@ class Reader:
             raise TooCostlyError
         spend(1e-6 * len(keys) + 5e-7 * size)
         divided = [
-            ((*values, value), rest * share)
+            (values + more, rest * share)
             for (values, weight), key in zip(throws, keys, strict=True)
             for rest in [weight // olds[key]]
-            for value, share in rows[key]
+            for more, share in rows[key]
         ]
         sources = own.union(*[part.sources for part in shared])
-        part = _Part(sources, (*places, len(branch.readings)), joint.whole)
+        readings = (*branch.readings, *new)
+        part = _Part(sources, (*places, *range(len(branch.readings), len(readings))), joint.whole)
         others = [part for part in branch.parts if part not in shared]
-        return _Branch((*branch.readings, reading), (*others, part), divided)
+        return _Branch(readings, (*others, part), divided)
+
+    def _in_a_row(
+        self, known: tuple[Reading, ...], values: tuple[Any, ...], first: Reading
+    ) -> list[Reading]:
+        """With the readings of the same dice that seem to follow it, whatever its value.
+
+        That saves working out the odds of the first ones alone. A wrong guess only costs time.
+        """
+        row = [first]
+        if not isinstance(first.pool, Derived):
+            # What is read from the dice themselves is mostly one quick polynomial.
+            return row
+        while (
+            self._start
+            and len(row) < _LONGEST_ROW
+            and not isinstance(row[-1].reader, Best | Lowest)
+        ):
+            following = set()
+            for guess in _GUESSES:
+                self._know((*known, *row))
+                for reading, value in zip_longest(self._binding.readings, values, fillvalue=guess):
+                    reading.value = value
+                following.add(_asked_by(self._start))
+            if len(following) > 1 or (asked := following.pop()) is None:
+                break
+            if asked.pool.binding is not self._binding or not _sources(asked) & _sources(first):
+                break
+            row.append(asked)
+        self._know(())
+        return row
 
     def _consider_listing(self, branch: _Branch, reading: Reading) -> None:
         self._splits += 1
@@ -168,6 +216,22 @@ class Reader:
             )
         ):
             raise TooManyReadingsError
+
+
+def _asked_by(run: Callable[[], Any]) -> Reading | None:
+    try:
+        run()
+    except Unread as unread:
+        return unread.reading
+    except DiceError:
+        # No throw need have the values that were guessed.
+        pass
+    return None
+
+
+def _sources(reading: Reading) -> set[object]:
+    """A binding has at most one deal, whose hands count as one source."""
+    return {HandKey if type(s.key) is HandKey else s for s in reading.pool.sources}
 
 
 def sorted_throws(sources: Sequence[Any]) -> int:

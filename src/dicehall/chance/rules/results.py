@@ -25,16 +25,17 @@ from dicehall.dice.core.constructs import (
     Computed,
     Condition,
     Fields,
+    Given,
     Let,
     Several,
     Staked,
     Words,
 )
-from dicehall.dice.core.forms import Given, Retry
+from dicehall.dice.core.forms import Retry
 from dicehall.dice.core.kinds import NUMBER, TRUTH, WORDS, Kind
 from dicehall.dice.core.nodes import Dice, Node, Stake, walk
 from dicehall.dice.core.stack import deep_stack
-from dicehall.dice.roll.rule_evaluator import Names
+from dicehall.dice.roll.metering import Names
 from dicehall.dice.roll.rule_program import RuleProgram
 
 if TYPE_CHECKING:

@@ -30,6 +30,7 @@ from dicehall.dice.core.constructs import (
     Field,
     Fields,
     Function,
+    Given,
     If,
     Invoke,
     Labelled,
@@ -41,7 +42,7 @@ from dicehall.dice.core.constructs import (
     Words,
 )
 from dicehall.dice.core.conversions import Conversion, PoolTotal, TermAsPool, result_places
-from dicehall.dice.core.forms import Choice, Each, Given, Retry
+from dicehall.dice.core.forms import Choice, Each, Retry
 from dicehall.dice.core.functions import FUNCTIONS
 from dicehall.dice.core.kinds import NUMBER
 from dicehall.dice.core.nodes import ARITHMETIC, Call, Dice, Node, Number, Sum

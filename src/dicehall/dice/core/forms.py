@@ -7,8 +7,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from dicehall.dice.core.constructs import Construct, Template
-from dicehall.dice.core.constructs import Given as Given
+from dicehall.dice.core.constructs import Construct, Given, Template
 from dicehall.dice.core.limits import Limits
 from dicehall.dice.core.nodes import Dice, Node
 from dicehall.dice.core.pools import Pool

@@ -70,7 +70,8 @@ class Value:
         defaults = tuple([getattr(kind, name) for name in names if hasattr(kind, name)])
         if not all(hasattr(kind, name) for name in names[len(names) - len(defaults) :]):
             raise TypeError(f"the fields of {kind.__name__} that have defaults must come last")
-        kind.__init__ = type(_constructor)(code, globals(), "__init__", defaults)
+        function: Any = type(_constructor)
+        kind.__init__ = function(code, globals(), "__init__", defaults)
         kind.__init__.__qualname__ = kind.__name__
         kind.__init__(self, *values, **named)
 

@@ -286,7 +286,7 @@ def result_lines(roll: Roll) -> str:
 
 def steps_taken(roll: Roll) -> int:
     """A measure of the work that a fresh roll took, which is the same on any machine."""
-    from dicehall.dice.roll.rule_evaluator import RuleLog
+    from dicehall.dice.roll.metering import RuleLog
 
     extent, log = roll._parsed.extent, roll._log
     if isinstance(log, RuleLog):

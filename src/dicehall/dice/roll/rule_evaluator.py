@@ -39,9 +39,7 @@ from dicehall.dice.core.stack import LEVELS_PER_STACK
 from dicehall.dice.core.term_range import die_range
 from dicehall.dice.errors import DiceError
 from dicehall.dice.roll.form_evaluator import FormCompiler
-from dicehall.dice.roll.metering import Names as Names
-from dicehall.dice.roll.metering import RuleLog as RuleLog
-from dicehall.dice.roll.metering import last_values, steps_of
+from dicehall.dice.roll.metering import Names, RuleLog, last_values, steps_of
 from dicehall.dice.roll.term_roller import TermRoller
 from dicehall.dice.syntax.printer import Printer
 
@@ -187,6 +185,9 @@ class RuleCompiler(FormCompiler):
         if test := self._constant_test(node):
             return lambda log, names: test
         operands, operator = self.operands(node), node.operator
+        if len(operands) == 1:
+            [only] = operands
+            return lambda log, names: test_for(operator, only(log, names))
         return lambda log, names: test_for(operator, *[each(log, names) for each in operands])
 
     def _constant_test(self, node: Node) -> Predicate | None:

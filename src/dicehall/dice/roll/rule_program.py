@@ -14,7 +14,8 @@ from dicehall.dice.core.resolver import Resolver
 from dicehall.dice.core.rule_extent import RuleMeasurer
 from dicehall.dice.core.stack import deep_stack
 from dicehall.dice.errors import DiceError
-from dicehall.dice.roll.rule_evaluator import TOO_DEEP, Contest, Names, RuleCompiler, RuleLog
+from dicehall.dice.roll.metering import Names, RuleLog
+from dicehall.dice.roll.rule_evaluator import TOO_DEEP, Contest, RuleCompiler
 from dicehall.dice.roll.term_roller import Bits
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 

@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dicehall.dice.core.nodes import Node
+from dicehall.dice.roll.metering import RuleLog
 from dicehall.dice.roll.parsed import Parsed
-from dicehall.dice.roll.rule_evaluator import RuleCompiler, RuleLog
+from dicehall.dice.roll.rule_evaluator import RuleCompiler
 from dicehall.dice.roll.rule_program import run
 from dicehall.dice.roll.term_roller import Log, TermRoller
 

@@ -25,6 +25,7 @@ from dicehall.chance.rules.loops.equations import (
 )
 from dicehall.chance.rules.loops.linear import ONE, Form, as_weights, form_of, solved
 from dicehall.chance.rules.outcomes import Mixture, Outcomes, Unknown
+from dicehall.dice.core.limits import USUAL
 
 # What a list leaves out, and what is left out of a number that a rule goes on to use.
 TAIL = Fraction(1, 10**12)
@@ -80,6 +81,8 @@ def listed(root: Unknown, tail: Fraction) -> Outcomes:
     (mean, square), low, high, *_ = root.solution
     if isinf(low) and isinf(high):
         tail = FINE_TAIL
+    if square - mean**2 > _MOST_TERMS**2 or abs(mean) > USUAL.value // 2:
+        raise TooCostlyError
     middle = int(mean.floor())
     reach = min(middle - low, high - middle)
     # Exactly enough for the count of throws until a success.

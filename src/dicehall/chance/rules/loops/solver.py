@@ -161,6 +161,7 @@ def _unending(component: list[Unknown], is_cycle: bool, outside: list[Any]) -> d
     inside = set(component)
     if not _has_exit(component, inside, is_cycle):
         name = next(each.name for each in reversed(component) if type(each) is Call)
+        name += ", with the best play," * any(type(each) is Decision for each in component)
         return dict.fromkeys(component, Unending(fmpq(), name))
 
     def ends(part: Any) -> fmpq:
