@@ -5,6 +5,7 @@ import pytest
 
 from dicehall.arena import knocks
 from dicehall.arena.motion import Contact, Surface
+from dicehall.sound import synth
 from dicehall.sound.synth import RATE
 from tests.arena.throws import SIXTY, thrown
 
@@ -23,7 +24,7 @@ def pitch(clip):
 
 def test_there_is_sound_at_each_contact_and_silence_between():
     _, throw = thrown("2d20", power=1)
-    level = np.abs(knocks.throw_sound(throw)).max(1)
+    level = np.abs(knocks.render(knocks.throw_contacts(throw))).max(1)
     ringing = np.zeros(len(level), bool)
     assert len(throw.motion.contacts) > 5
     for contact in throw.motion.contacts:
@@ -57,10 +58,21 @@ def test_a_knock_comes_from_its_side_of_the_tray(across, louder):
 
 def test_sixty_dice_never_clip():
     _, throw = thrown(SIXTY, power=1, poured=True)
-    assert 0.3 < np.abs(knocks.throw_sound(throw)).max() < 1
+    assert 0.3 < np.abs(knocks.render(knocks.throw_contacts(throw))).max() < 1
 
 
 def test_the_cup_rattles_harder_as_the_meter_climbs():
     gentle, hard = (knocks.rattle(3, 0.2, start, 0.25) for start in (0, 0.6))
     assert Surface.TIN in {contact.surface for contact in gentle}
     assert knocks.render(hard).std() > 1.5 * knocks.render(gentle).std() > 0
+
+
+def test_a_sound_in_parts_has_every_knock_at_its_time():
+    times = [0.1, 0.24, 0.25, 0.9]
+    contacts = [Contact(time, Surface.DIE, 2.0, 0.2, 0) for time in reversed(times)]
+    clip = synth.arrange((start, make()) for start, make in knocks.in_parts(contacts))
+    whole = knocks.render(contacts)
+    assert abs(len(clip) - len(whole)) <= 1
+    for time in times:
+        at = round(time * synth.RATE)
+        assert np.abs(clip[at : at + 200]).max() > 2 * np.abs(clip[at - 60 : at - 1]).max()

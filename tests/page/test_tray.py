@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from dicehall.arena import scene
-from dicehall.arena.knocks import throw_sound
+from dicehall.arena.knocks import render, throw_contacts
 from dicehall.arena.picture import faces
 from dicehall.arena.picture.painter import Painter
 from dicehall.arena.picture.sprites import image_of
@@ -195,7 +195,7 @@ def test_knocks_sound_as_the_arenas_do_until_they_are_muted(table, device):
     mira.begin_throw("3d6")
     clock.run_for(1)
     heard = np.array(mira.page.evaluate("Array.from(clips[0].getChannelData(0))"))
-    arena = throw_sound(last_throw(mira))[:, 0]
+    arena = render(throw_contacts(last_throw(mira)))[:, 0]
 
     def loudness(samples):
         """Of each 20 ms, from the first knock."""

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,6 +17,8 @@ BEEP = synth.pan(synth.tone(440, 0.3), gain=0.5)
 
 
 class Recorder:
+    latency = 0.0
+
     def __init__(self):
         self.pull, self.closed, self.opened_on = None, False, []
 
@@ -121,3 +124,30 @@ def test_opening_the_default_output_prints_nothing_whether_or_not_there_is_one()
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_waking_starts_the_output_in_silence():
+    output = Recorder()
+    speaker = Speaker(open_output=output.open)
+    speaker.wake()
+    wait_until(lambda: output.pull)
+    assert not output.pull(4410).any()
+    speaker.close()
+
+
+@pytest.mark.parametrize(
+    ("delay", "silence", "heard_after"),
+    [(0.5, 0, 0.4), (0, 0.3, 0.2), (0, 0.05, 0), (0, 0, 0)],
+)
+def test_a_sound_is_early_by_the_latency_but_keeps_its_attack(
+    monkeypatch, delay, silence, heard_after
+):
+    monkeypatch.setattr("dicehall.sound.speaker.time", SimpleNamespace(monotonic=lambda: 5.0))
+    output, beep = Recorder(), BEEP[1:]
+    output.latency = 0.1
+    speaker = Speaker(open_output=output.open)
+    speaker.play(synth.arrange([(silence, beep)]), delay)
+    wait_until(lambda: not speaker._mixer.idle)
+    start = round(heard_after * synth.RATE)
+    assert np.allclose(output.pull(synth.RATE)[start : start + len(beep)], beep)
+    speaker.close()

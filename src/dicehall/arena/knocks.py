@@ -1,8 +1,10 @@
 """The sound of a throw, made from its contacts."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from dicehall.sound.synth import Samples
 USUAL_SIZE = 0.2
 _HARD_IMPULSE = 7.0
 _PEAK = 0.9
+_PART_SECONDS = 0.25
 STEREO_WIDTH = 0.8
 VARIANTS = 4
 
@@ -39,7 +42,7 @@ _VOICES = {
 }
 
 
-def throw_sound(throw: Throw) -> Samples:
+def throw_contacts(throw: Throw) -> list[Contact]:
     contacts = list(throw.motion.contacts)
     if throw.poured:  # Each die scrapes the lip on its way out.
         contacts += [
@@ -47,7 +50,16 @@ def throw_sound(throw: Throw) -> Samples:
             for time, piece in zip(throw.entrances, throw.pieces, strict=True)
             if piece.in_hand
         ]
-    return render(contacts)
+    return contacts
+
+
+def in_parts(contacts: Sequence[Contact]) -> list[tuple[float, Callable[[], Samples]]]:
+    """When each part of a sound starts, and what makes it. The first is ready much sooner."""
+    parts = defaultdict(list)
+    for contact in contacts:
+        start = contact.time // _PART_SECONDS * _PART_SECONDS
+        parts[start].append(replace(contact, time=contact.time - start))
+    return [(start, partial(render, parts[start])) for start in sorted(parts)]
 
 
 def landing_sound(throw: Throw) -> Samples:

@@ -9,7 +9,8 @@ import miniaudio
 
 from dicehall.sound.synth import RATE, Samples
 
-_PERIOD_MILLISECONDS = 20
+# The callback needs the GIL, and with a shorter period it comes too late when the cores are busy.
+_PERIOD_MILLISECONDS = 60
 
 # ALSA and JACK complain on stderr, over the picture. These must live as long as the process.
 _IGNORE = ctypes.CFUNCTYPE(None)(lambda: None)
@@ -22,7 +23,7 @@ _HANDLER_SETTERS = {
 class Device:
     """Raises OSError if there is no output, or when it goes away."""
 
-    def __init__(self, *, null: bool = False) -> None:
+    def __init__(self, *, null: bool = False, period: int = _PERIOD_MILLISECONDS) -> None:
         """`null` chooses the backend that consumes samples in real time and plays nothing."""
         _hush_system_libraries()
         backends = [each for each in miniaudio.Backend if (each.name == "NULL") == null]
@@ -31,11 +32,13 @@ class Device:
                 miniaudio.SampleFormat.FLOAT32,
                 nchannels=2,
                 sample_rate=RATE,
-                buffersize_msec=_PERIOD_MILLISECONDS,
+                buffersize_msec=period,
                 backends=[each for each in backends if each.name != "CUSTOM"],
                 app_name="dicehall",
             )
         self.backend: str = self._device.backend
+        # miniaudio does not report it. This is PulseAudio's, as benchmarks/sound.py measures it.
+        self.latency = period / 1000 * 2 / 3
 
     def start(self, pull: Callable[[int], Samples]) -> None:
         def stream() -> Generator[bytes, int, None]:

@@ -5,15 +5,25 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import Protocol
+from functools import cache
+from typing import NamedTuple, Protocol
 
 from dicehall.sound.mixer import Mixer
-from dicehall.sound.synth import Samples
+from dicehall.sound.synth import RATE, Samples, as_clip, noise
 
 Sound = Samples | Callable[[], Samples]
-_Request = tuple[Sound, float, int]
-"""A sound, when it is due, and how many stops came before it."""
 
+
+class _Request(NamedTuple):
+    sound: Sound
+    due: float
+    is_timed: bool
+    """Whether it must keep to a picture, or else be heard whole as soon as may be."""
+    stops: int
+    """How many stops came before it."""
+
+
+_SLACK_SECONDS = 0.04
 _LINGER_SECONDS = 1.5
 _STALL_SECONDS = 1.0
 """An output that asks for nothing in this time has gone, as when headphones are unplugged."""
@@ -22,6 +32,9 @@ _RETRY_SECONDS = 3.0
 
 
 class Output(Protocol):
+    latency: float
+    """Seconds from the pulling of a sample until it is heard."""
+
     def start(self, pull: Callable[[int], Samples]) -> None: ...
     def stop(self) -> None: ...
     def close(self) -> None: ...
@@ -33,8 +46,14 @@ def _default_output() -> Output:
     return Device()
 
 
+@cache
+def _silence() -> Samples:
+    """Made from noise, which loads numpy's random numbers and its Fourier transform."""
+    return 0 * noise(0.01, 100, 1000, decay=1)
+
+
 class Speaker:
-    """The default output: opened by the first sound, stopped when idle, silent if there is none.
+    """The default output: opened when first needed, stopped when idle, silent if there is none.
 
     One that fails or stalls is closed, and the next sound opens whatever is the default by then.
     """
@@ -49,7 +68,7 @@ class Speaker:
         self._thread: threading.Thread | None = None
         self._gone = False
         self._stops = 0
-        self._pulled_at = 0.0
+        self._pulled_at = self._next_pull = 0.0
 
     @property
     def muted(self) -> bool:
@@ -65,14 +84,19 @@ class Speaker:
         """Play a clip or a mono signal, `delay` seconds from now.
 
         Pass a function that makes the sound to have it synthesized off the calling thread, and
-        only if it will be heard. A sound that is late skips ahead, to stay with the picture.
+        only if it will be heard. With a delay, it skips ahead by however late it would be heard,
+        to stay with the picture.
         """
         if self._muted or self._gone:
             return
-        self._requests.put((sound, time.monotonic() + delay, self._stops))
+        self._requests.put(_Request(sound, time.monotonic() + delay, delay != 0, self._stops))
         if self._thread is None:
             self._thread = threading.Thread(target=self._serve, name="speaker", daemon=True)
             self._thread.start()
+
+    def wake(self) -> None:
+        """A sound is likely soon. The output and the synthesizer both take a while to start."""
+        self.play(_silence)
 
     def stop(self) -> None:
         """Drop everything that is playing or waiting."""
@@ -106,21 +130,16 @@ class Speaker:
         while not self._gone:
             if running and time.monotonic() - self._pulled_at > _STALL_SECONDS:
                 return request
-            if request is not None and request[2] == self._stops:
-                sound, due, stops = request
-                clip = sound() if callable(sound) else sound
+            if request is not None and request.stops == self._stops:
                 if not running:
                     try:
                         output.start(self._pull)
                     except OSError:
                         if has_run:  # It went away while it was idle.
-                            return clip, due, stops
+                            return request
                         raise
                     self._pulled_at, running, has_run = time.monotonic(), True, True
-                late = time.monotonic() - due
-                if stops == self._stops:
-                    # Slightly late is better than a click that has lost its attack.
-                    self._mixer.add(clip, 0.0 if 0 < late < 0.04 else -late)
+                self._mix_in(request, output.latency)
             try:
                 request = self._requests.get(timeout=_LINGER_SECONDS if running else None)
             except queue.Empty:
@@ -131,6 +150,19 @@ class Speaker:
                     running = False
         return None
 
+    def _mix_in(self, request: _Request, latency: float) -> None:
+        clip = request.sound() if callable(request.sound) else request.sound
+        if request.stops != self._stops:
+            return
+        now = time.monotonic()
+        late = max(now, self._next_pull) + latency - request.due
+        if not request.is_timed and len(clip):
+            # Slightly late is better than a click that has lost its attack.
+            silence, waited = int(as_clip(clip).any(1).argmax()) / RATE, now - request.due
+            late = min(late, max(silence, waited if waited > _SLACK_SECONDS else 0))
+        self._mixer.add(clip, -late)
+
     def _pull(self, frames: int) -> Samples:
         self._pulled_at = time.monotonic()
+        self._next_pull = self._pulled_at + frames / RATE
         return self._mixer.pull(frames)

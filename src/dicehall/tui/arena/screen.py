@@ -95,6 +95,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
         """Every key is dealt with here and at once. Bindings would run later than typing does."""
         event.stop()
         event.prevent_default()
+        self.speaker.wake()
         if event.character == "\x08" and not self._backspace_is_ctrl_h:
             self.press("ctrl+h", event.time)
         elif event.is_printable and event.character:
@@ -170,6 +171,7 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
             self.settle(self.showing)
 
     async def _throw(self, rolled: Rolled, resized: bool, instantly: bool) -> None:
+        self.speaker.wake()
         if resized or not self.view.size.area:
             self.view.clear()
             await self._laid_out()
@@ -211,7 +213,8 @@ class ArenaScreen(Screen[None], inherit_bindings=False):
 
     def _sound_throw(self) -> None:
         if self._unsettled is not None and self.showing and self.showing.thrown:
-            self.speaker.play(partial(knocks.throw_sound, self.showing.thrown), -self.view.elapsed)
+            for start, part in knocks.in_parts(knocks.throw_contacts(self.showing.thrown)):
+                self.speaker.play(part, start - self.view.elapsed)
 
 
 def _erase_character() -> object:

@@ -5,6 +5,7 @@ To tmux those are text, so it moves, clips and hides the picture with the pane.
 
 import math
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from textual.geometry import Region
@@ -13,7 +14,7 @@ from dicehall.arena.picture.painter import Frame
 from dicehall.arena.vectors import Array
 from dicehall.tui.canvas.kitty import OPAQUE, KittySender
 from dicehall.tui.canvas.output import Row
-from dicehall.tui.canvas.tmux import passed_through
+from dicehall.tui.canvas.tmux import is_hidden, passed_through
 
 _PLACEHOLDER = "\U0010eeee"
 _MARK_RANGES = """
@@ -39,6 +40,15 @@ class PlaceholderOutput(KittySender):
         self._high, low = divmod(os.getpid() % (128 * 240), 240)
         self._colour = 16 + low
         self._image = self._high << 24 | self._colour
+        self._asker = ThreadPoolExecutor(1, "tmux")
+        self._hidden: Future[bool] | None = None
+        """Pending for as long as the picture may not have got through."""
+        self._was_hidden = False
+
+    @property
+    def awaiting(self) -> bool:
+        self._check_pane()
+        return super().awaiting or self._hidden is not None
 
     def show(self, frame: Frame, backdrop: Array, still: bool = False) -> None:
         layout = self._layout
@@ -49,6 +59,9 @@ class PlaceholderOutput(KittySender):
                 for y in range(top, top + height):
                     self._unsent += layout.cursor_to(Region(x, y)) + self._cells(y, x, x + width)
         self._shown = frame, backdrop
+        # A file that stays unread shows a loss by itself.
+        if not self._shares_files:
+            self._ask_tmux()
 
     def take(self, room: float) -> str:
         # It is tmux that answers, so the room says nothing of the terminal beyond it.
@@ -62,7 +75,23 @@ class PlaceholderOutput(KittySender):
     def erase(self) -> None:
         if self._shown is not None:
             self._unsent += self._command(f"a=d,d=I,i={self._image}")
+        self._hidden, self._was_hidden = None, False
         super().erase()
+
+    def _ask_tmux(self) -> None:
+        if self._hidden is not None:
+            self._hidden.cancel()
+        self._hidden = self._asker.submit(is_hidden, os.environ)
+
+    def _check_pane(self) -> None:
+        """tmux drops what a hidden pane sends, and does not say when the pane is shown again."""
+        if self._hidden is None or not self._hidden.done():
+            return
+        if self._hidden.result():
+            self._was_hidden = True
+            self._ask_tmux()
+        else:
+            self._hidden, self._lost = None, self._was_hidden
 
     def _command(self, keys: str, payload: str = "") -> str:
         return passed_through(super()._command(keys, payload))
