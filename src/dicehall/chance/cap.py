@@ -6,7 +6,7 @@ a higher cap, and the two answers are compared as closely as they are printed.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import exp, fsum, lgamma, log, sqrt
@@ -55,6 +55,7 @@ def _has_cap(step: Step) -> bool:
 def _chance(term: Dice, dice: int) -> float:
     faces = Recipe(term.but(steps=tuple(summary_of(term).on_draw))).faces
     chance = 0.0
+    explodes: Callable[[int], bool]
     for step in filter(_has_cap, term.steps if dice > 0 else ()):
         if isinstance(step, PickedExplode):
             explodes, depth, cap = step.picks.matches, 0, step.most_draws(dice)
@@ -108,8 +109,8 @@ def may_move(answer: Answer, chance: float) -> bool:
 
 
 def moments_differ(ours: Moments, theirs: Moments) -> bool:
-    def printed(moments: Moments) -> list[Fraction | float]:
-        figures: list[Fraction | float] = [moments.mean, sqrt(moments.variance)]
+    def printed(moments: Moments) -> list[Fraction]:
+        figures = moments.mean, Fraction(sqrt(moments.variance))
         return [round(figure, 4 if abs(figure) < 1000 else 2) for figure in figures]
 
     return printed(ours) != printed(theirs)
@@ -150,7 +151,7 @@ def _differ(ours: Odds, theirs: Odds) -> bool:
         return True
     if not (ours.words or ours.is_truth) and moments_differ(ours.moments, theirs.moments):
         return True
-    a, b = ours.chance or 0, theirs.chance or 0
+    a, b = float(ours.chance or 0), float(theirs.chance or 0)
     if abs(a - b) > min(_PRINTED, max(a, b) / 1000):
         return True
     first, second = _chances(ours), _chances(theirs)

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from dicehall.dice.core.nodes import Stake
 from dicehall.dice.core.ranges import Range
@@ -131,7 +131,7 @@ class _Listed(Odds):
     def __init__(self) -> None:
         """Its maker fills in the lists, and `weights` follows from them."""
 
-    def but(self, **changes: object) -> Odds:  # type: ignore[override]
+    def but(self, **changes: Any) -> Odds:  # type: ignore[override]
         return Odds(**self._fields() | changes)
 
     @cached  # type: ignore[misc]
