@@ -57,7 +57,7 @@ FLAGS = {
         --seed --mute --graphics --record --version --no-log --set --sheet --campaign --markdown
         --inline-errors --dialect --share --lan --port --public-url --table --name --webhook""",
     "odds": """-h --help --compare --json --csv --plot --vary --set --sheet --campaign --dialect
-        --anydice --view --style --joint --markdown --seconds""",
+        --anydice --view --style --joint --markdown --seconds --browser --port""",
     "translate": "-h --help --dialect --set --sheet --campaign",
     "rules": "-h --help --set --sheet --campaign",
     "log": "-h --help -n --count --since --dice --json --csv --clear --campaign --table",

@@ -11,7 +11,7 @@ from dicehall.charts.digest import Digest
 from dicehall.charts.digesting import digests_of
 from dicehall.charts.rolls import RollCharts
 from dicehall.charts.showing import check_picture
-from dicehall.cli.arguments import USAGE_ERROR, Parser, add_dialect_flag, seconds
+from dicehall.cli.arguments import USAGE_ERROR, Parser, add_dialect_flag, port, seconds
 from dicehall.cli.messages import read_expression
 from dicehall.cli.odds_output import present_joint, present_rolls
 from dicehall.cli.sheets import add_name_flags, scope_from
@@ -26,6 +26,7 @@ examples:
   dicehall odds 'dnd_attack(7, ac, 2d6, 4)' --vary ac=10..25
   dicehall odds '(n)d6' --vary n=1..12 --view summary
   dicehall odds 'dnd_attack(7, 15, 2d6, 4)' --joint damage,outcome
+  dicehall odds --browser
   dicehall odds 8d6 --plot fireball.png
   echo 'output [highest 3 of 4d6]' | dicehall odds --anydice -"""
 
@@ -61,6 +62,8 @@ def build_parser() -> Parser:
     form("--json", action="store_true", help="print one JSON object for each roll")
     form("--csv", action="store_true", help="print a row for each total")
     form("--markdown", action="store_true", help="print a table to paste")
+    form("--browser", action="store_true", help="open a page with an editor and live charts")
+    add("--port", type=port, metavar="N", help="the port for --browser; 0 takes any free one")
     add("--plot", type=Path, metavar="FILE", help="also draw the chart into a .png or .svg file")
     return parser
 
@@ -78,6 +81,10 @@ def main(argv: list[str]) -> int:
     texts = ([" ".join(words)] if words else []) + options.compare
     if problem := _conflict(texts, options):
         parser.error(problem)
+    if options.browser:
+        from dicehall.cli.odds_browser import browse
+
+        return browse(texts, options)
     if options.plot is not None:
         check_picture(options.plot, "--plot")
     if options.vary:
@@ -112,7 +119,11 @@ def main(argv: list[str]) -> int:
 def _conflict(texts: list[str], options: Namespace) -> str:
     if options.anydice is not None and (texts or options.set or options.sheet):
         return "--anydice takes a whole program, and no roll, --set or --sheet"
-    if not texts and options.anydice is None:
+    if options.browser and (options.plot or options.joint is not None):
+        return "--browser takes no --plot or --joint"
+    if options.port is not None and not options.browser:
+        return "--port goes with --browser"
+    if not texts and options.anydice is None and not options.browser:
         return "give an expression, such as 4d6dl1"
     others = len(texts) != 1 or options.vary or options.view or options.style
     if options.joint is not None and others:

@@ -28,7 +28,7 @@ class SeatRulebook(Rulebook):
         """`keep` saves the texts, by name, whenever they change."""
         super().__init__(GAMES_ONLY)
         self._keep, self._behind = keep, GAMES_ONLY
-        self._take(dict(texts), _sheets_of(texts))
+        self._take(dict(texts), sheets_of(texts))
 
     def put_ahead_of(self, scope: Scope) -> None:
         """For the host's link, which also has the sheets that the host started with."""
@@ -54,7 +54,7 @@ class SeatRulebook(Rulebook):
         if list(texts.items()) == list(self.texts.items()):
             return
         try:
-            Scope(sheets := _sheets_of(texts)).entries()
+            Scope(sheets := sheets_of(texts)).entries()
         except DiceError as error:
             raise Refusal("sheet", str(error)) from None
         self._keep(texts)
@@ -95,7 +95,7 @@ class SeatRulebook(Rulebook):
         self._scope, self._names = Scope((*sheets, *self._behind.sheets)), None
 
 
-def _sheets_of(texts: Mapping[str, str]) -> tuple[TextSheet, ...]:
+def sheets_of(texts: Mapping[str, str]) -> tuple[TextSheet, ...]:
     names = sorted(texts, key=lambda name: name != OWN_SHEET)
     return tuple(_sheet(name, texts[name]) for name in reversed(names))
 

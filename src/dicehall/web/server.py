@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from aiohttp import web
@@ -16,6 +15,7 @@ from aiohttp import web
 from dicehall.arena.styles import CLASSIC, Style
 from dicehall.dice import DiceError
 from dicehall.dice.seeds import Seed
+from dicehall.dice.syntax.sheets import Scope
 from dicehall.sitting import thrower
 from dicehall.sitting.memory import Memory
 from dicehall.sitting.rulebook import Rulebook
@@ -26,13 +26,14 @@ from dicehall.storage.roll_log import RollLog
 from dicehall.web import scenery
 from dicehall.web.connection import Connection
 from dicehall.web.links import Link, TableError
+from dicehall.web.odds_page.service import Admission, OddsPage
 from dicehall.web.protocol import MOST_SEATS, MOST_WATCHERS, SOCKET_PATH, USUAL_PORT, Refusal
 from dicehall.web.roster import Roster
-from dicehall.web.site import Site
+from dicehall.web.seat_rulebook import sheets_of
+from dicehall.web.site import PAGE, Site
 from dicehall.web.table import Table
 from dicehall.web.visit import visit
 
-_PAGE = Path(__file__).with_name("page")
 _MOST_SOCKETS = 2 * (MOST_SEATS + MOST_WATCHERS)
 _REFRESH_SECONDS = 1
 _SWITCH_SECONDS = 0.0002
@@ -111,7 +112,8 @@ class Server:
             table.is_seeded, table.felt = self._hosting.seed is not None, self._hosting.style.felt
             site.add(SOCKET_PATH, partial(self._connect, table))
             site.add_assets("scenery/", scenery.asset)
-            site.add_folder("", _PAGE)
+            site.add_folder("", PAGE)
+            odds_page = OddsPage(site, partial(_admit_to_odds, table))
             await site.start(self._hosting.port)
             table.address = site.addresses()[0]
         except Exception as error:
@@ -124,6 +126,7 @@ class Server:
             with suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), _REFRESH_SECONDS)
             await table.run(sitting.refresh)
+        odds_page.close()
         await table.close()
         await site.stop()
 
@@ -141,6 +144,15 @@ class Server:
         finally:
             self._sockets -= 1
         return connection.socket
+
+
+def _admit_to_odds(table: Table, secret: str, token: str) -> Admission:
+    """A seat has its own sheets there, and a watcher none."""
+    member = table.roster.admit(secret, token)
+    own = sheets_of(member.sheets) if member else ()
+    if member and member.is_host:
+        return Admission(Scope((*own, *table.host_scope().sheets)), table.roster.secret)
+    return Admission(Scope(own), secret)
 
 
 def _open_files(hosting: Hosting, opened: ExitStack) -> tuple[Roster, Sitting]:

@@ -5,7 +5,7 @@ import errno
 import gzip
 import os
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Container
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -18,6 +18,8 @@ from dicehall.web.links import TableError, lan_addresses
 
 Asset = tuple[bytes, str]
 """The content and its media type."""
+
+PAGE = Path(__file__).with_name("page")
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _TYPES = {
@@ -75,22 +77,25 @@ class Site:
         self.add(path, serve)
         self.add(path + r"{name:[^/]+\.\w+}", serve)
 
-    def add_folder(self, path: str, folder: Path) -> None:
+    def add_folder(self, path: str, folder: Path, only: Container[str] | None = None) -> None:
         """A request only ever picks from the folder's listing, so it can name no other file."""
         files = {file.name: file for file in folder.glob("*") if file.suffix in _TYPES}
 
         def find(name: str) -> Asset | None:
-            file = files.get(name)
+            file = files.get(name) if only is None or name in only else None
             return (file.read_bytes(), _TYPES[file.suffix]) if file else None
 
         self.add_assets(path, find)
 
-    async def start(self, port: int) -> None:
+    async def start(self, port: int, *, or_any: bool = False) -> None:
         await self._runner.setup()
         interface = "0.0.0.0" if self._lan else "127.0.0.1"
         try:
             await web.TCPSite(self._runner, interface, port, backlog=1024).start()
         except OSError as error:
+            if or_any:
+                await self.start(0)
+                return
             await self._runner.cleanup()
             reason = os.strerror(error.errno) if error.errno else str(error)
             cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({reason})"

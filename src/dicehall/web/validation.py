@@ -25,11 +25,11 @@ def id_in(data: dict[str, Any]) -> str:
     return given if isinstance(given, str) and len(given) <= LONGEST_ID else ""
 
 
-def read_request(data: dict[str, Any]) -> Request:
+def read_request(data: dict[str, Any], requests: dict[str, type[Request]] = REQUESTS) -> Request:
     """Raises Refusal unless every field is of its declared type."""
     name = data.get("type")
-    if not isinstance(name, str) or name not in REQUESTS:
-        raise Refusal("malformed", f"a message's type is one of {', '.join(REQUESTS)}")
+    if not isinstance(name, str) or name not in requests:
+        raise Refusal("malformed", f"a message's type is one of {', '.join(requests)}")
     # Before the rest, which another version may have changed.
     if name == "hello" and type(theirs := data.get("protocol")) is int and theirs != PROTOCOL:
         older = "the host" if theirs > PROTOCOL else "this client (reload, if it is a page)"
@@ -41,7 +41,7 @@ def read_request(data: dict[str, Any]) -> Request:
     if data.get("id", "") != id_in(data):
         raise Refusal("malformed", f"an id is text of up to {LONGEST_ID} characters")
     values = {}
-    for field in fields(REQUESTS[name]):
+    for field in fields(requests[name]):
         try:
             if field.name in data or field.default is MISSING:
                 values[field.name] = _checked(data[field.name], field.type)
@@ -49,7 +49,7 @@ def read_request(data: dict[str, Any]) -> Request:
             raise Refusal("malformed", f"{name} needs a field called {field.name}") from None
         except (TypeError, ValueError):
             raise Refusal("malformed", f"the {field.name} of {name} is not valid") from None
-    return REQUESTS[name](**values)
+    return requests[name](**values)
 
 
 def _checked(value: Any, kind: Any) -> Any:

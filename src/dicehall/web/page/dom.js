@@ -134,12 +134,15 @@ export function sentence(message) {
   return message.replace(/^[a-z](?=[a-z]*[ ,:])/, (letter) => letter.toUpperCase());
 }
 
+/** The table's own path, which the odds page below it shares. */
+const HOME = new URL(".", import.meta.url).pathname;
+
 /** What the browser keeps between visits. If it is set to keep nothing, nothing is kept. */
 export const kept = {
   /** @param {string} key */
   get(key) {
     try {
-      return localStorage.getItem(`dicehall ${location.pathname} ${key}`) ?? "";
+      return localStorage.getItem(`dicehall ${HOME} ${key}`) ?? "";
     } catch {
       return "";
     }
@@ -150,7 +153,7 @@ export const kept = {
    */
   set(key, value) {
     try {
-      localStorage.setItem(`dicehall ${location.pathname} ${key}`, value);
+      localStorage.setItem(`dicehall ${HOME} ${key}`, value);
     } catch {
       // The visit works without it.
     }

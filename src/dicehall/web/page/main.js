@@ -190,5 +190,6 @@ onClick("mute", () => {
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && tray.unpick());
 addEventListener("hashchange", () => location.reload());
+byId("odds-page", HTMLAnchorElement).hash = String(new URLSearchParams({ key: secret }));
 document.body.classList.toggle("television", isTelevision);
 showSound();

@@ -1,0 +1,1 @@
+"""The server's side of the odds page, whose own files are in `page/odds`."""
