@@ -44,6 +44,7 @@ export function drawBoxes(chart, { width, height: room, theme, colour }) {
   for (const total of draw.totalsToMark(low, high, right - left)) {
     parts.push(line([x(total), TOP], [x(total), height - BOTTOM], theme.grid));
     parts.push(label(String(total), x(total), height - 10, theme.muted, "middle"));
+    if (all.length > 12) parts.push(label(String(total), x(total), 10, theme.muted, "middle"));
   }
 
   const spots = all.map((series, index) => {

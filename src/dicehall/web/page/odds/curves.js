@@ -25,7 +25,14 @@ export function drawCurves(chart, setting) {
       ...(asBars ? plot.bars(series, index) : plot.curve(series)),
     ),
   );
-  const svg = draw.picture(width, height, ...plot.axes(), ...marks, ...plot.targets());
+  const svg = draw.picture(
+    width,
+    height,
+    ...plot.axes(),
+    ...marks,
+    ...plot.targets(),
+    ...plot.spike(),
+  );
   return { svg, height, spots: plot.spots(), note: plot.note };
 }
 
@@ -47,11 +54,17 @@ class Plot {
     /** How many totals wide a bar is. */
     this.pitch = gaps.length ? Math.min(...gaps.slice(gaps.length > 1 ? 1 : 0)) : 1;
 
-    const tallest = Math.max(
-      ...chart.series.map((each) =>
-        Math.max(...places.map((at) => chances(each, setting.view)[at])),
-      ),
+    const [first, ...rest] = places.map((at) =>
+      Math.max(...chart.series.map((each) => chances(each, setting.view)[at])),
     );
+    /** Whether the 0 of a miss, far taller than the damage of any hit, runs off the top. */
+    this.hasSpike =
+      setting.view === "exactly" &&
+      rows[0].high === 0 &&
+      gaps[0] > this.pitch &&
+      rest.length > 3 &&
+      first > 3 * Math.max(...rest);
+    const tallest = this.hasSpike ? 1.1 * Math.max(...rest) : Math.max(first, ...rest);
     this.floor = setting.height - BOTTOM;
     this.step = draw.roundStep(tallest / Math.min(10, (this.floor - TOP) / 34));
     this.ceiling = Math.min(1, Math.ceil(tallest / this.step - 1e-9) * this.step);
@@ -71,7 +84,7 @@ class Plot {
 
   /** @param {number} chance */
   y(chance) {
-    return this.floor - (chance / this.ceiling) * (this.floor - TOP);
+    return Math.max(this.floor - (chance / this.ceiling) * (this.floor - TOP), TOP - 8);
   }
 
   /**
@@ -137,8 +150,11 @@ class Plot {
     // Across a gap, the chance of at least or at most stays level.
     const d = runs.map((points, index) => {
       const [x, y] = points[0];
-      const across = view === "at-least" ? `V${y}H${x}` : `H${x}V${y}`;
-      if (view !== "exactly" && index) return `${across}L${points.join("L")}`;
+      if (view !== "exactly" && index) {
+        const [lastX, lastY] = runs[index - 1][runs[index - 1].length - 1];
+        const corner = view === "at-least" ? [lastX + this.scale, y] : [x - this.scale, lastY];
+        return `L${[corner.map(rounded), ...points].join("L")}`;
+      }
       return points.length === 1 && view === "exactly"
         ? `M${x} ${this.floor}V${y}`
         : `M${points.join("L")}`;
@@ -172,13 +188,14 @@ class Plot {
     const hasTexts = texts.every((text) => draw.widthOf(text) * 0.92 < width + 3);
     const labels = this.places.flatMap((at, place) => {
       if (!values[at]) return [];
+      const isCut = values[at] > this.ceiling;
       const x = this.rowX(at) - group / 2 + index * width;
       const y = Math.min(this.y(values[at]), this.floor - 1);
       const part = makes(series, this.chart.rows[at]) ? "made" : "missed";
       const across = rounded(width > 6 && width < group ? width - 1 : width);
       outlines[part] += `M${rounded(x)} ${this.floor}V${rounded(y)}h${across}V${this.floor}Z`;
       const small = { "font-size": 11 };
-      return hasTexts
+      return hasTexts && !isCut
         ? [label(texts[place], x + width / 2, y - 9, theme.muted, "middle", small)]
         : [];
     });
@@ -187,7 +204,30 @@ class Plot {
     return [missed, shape("path", { d: outlines.made, fill }), ...labels];
   }
 
+  spike() {
+    if (!this.hasSpike) return [];
+    const { series: all } = this.chart;
+    const [at] = this.places;
+    const text = label(
+      "↑ off the scale",
+      this.rowX(at) + this.band / 2 + 4,
+      TOP - 11,
+      this.setting.theme.muted,
+    );
+    for (const series of all.length > 3 ? [] : all) {
+      text.append(
+        shape(
+          "tspan",
+          { dx: 8, fill: this.setting.colour(series), "font-weight": 600 },
+          chanceText(series.exactly[at], series),
+        ),
+      );
+    }
+    return [text];
+  }
+
   targets() {
+    if (this.hasSpike) return [];
     const stakes = this.chart.series.flatMap(({ stake }) => (stake ? [stake] : []));
     const [first] = stakes;
     const isShared = stakes.every((s) => s.target === first.target && s.is_over === first.is_over);

@@ -78,7 +78,7 @@ export class Figure {
     if (asTable) return fill(this.#body, tableOf(chart, view, colour, title));
 
     const around = this.element.offsetHeight - this.#body.offsetHeight + 20;
-    const [width, height] = [this.#body.clientWidth, Math.max(240, wanted.height - around)];
+    const [width, height] = [this.#body.clientWidth, Math.max(280, wanted.height - around)];
     const drawing = drawChart(chart, { ...wanted, width, height: Math.round(height) });
     this.#cursor.show(drawing, title);
     if (!this.#cursor.element.parentNode) fill(this.#body, this.#cursor.element);

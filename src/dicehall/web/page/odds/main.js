@@ -181,7 +181,7 @@ function writeAddress(how = "replaceState") {
   if (sharedSecret) history[how]({ secret: ownSecret }, "", fragmentOf(state, sharedSecret, free));
 }
 
-async function copyLink() {
+function copyLink() {
   writeAddress();
   const field = document.body.appendChild(element("textarea", "unseen", location.href));
   field.select();

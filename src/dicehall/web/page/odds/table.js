@@ -1,7 +1,15 @@
 // A chart's numbers, as a table on the page and as CSV.
 
 import { element, styled } from "../dom.js";
-import { chances, chanceText, FIGURES, figureText, isNumeric, stakeText } from "./answer.js";
+import {
+  chances,
+  chanceText,
+  FIGURES,
+  figureText,
+  isNumeric,
+  percent,
+  stakeText,
+} from "./answer.js";
 
 /** @import { Chart, Series, View } from "./answer.js" */
 
@@ -39,7 +47,11 @@ export function tableOf(chart, view, colour, title) {
       ...all.map((series) => {
         const chance = chances(series, view)[at];
         if (!chance) return element("td", "muted", "–");
-        const cell = element("td", "share", chanceText(chance, series));
+        const text = chanceText(chance, series);
+        // The odds of a rare total would widen every column.
+        const isShort = all.length > 1 && text.startsWith("1 in");
+        const cell = element("td", "share", isShort ? percent(chance) : text);
+        if (isShort) cell.title = text;
         return styled(cell, { colour: colour(series), share: `${(100 * chance) / tallest}%` });
       }),
     ]);
