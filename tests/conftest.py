@@ -8,6 +8,10 @@ from hypothesis import HealthCheck, settings
 sys.modules.setdefault("sre_parse", re._parser)
 sys.modules.setdefault("sre_constants", re._constants)
 
+# Screens choose their glyphs by these streams, which Windows gives a code page when they are piped.
+for stream in (sys.__stdout__, sys.__stderr__):
+    stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
 settings.register_profile(
     "seeded",
     derandomize=True,

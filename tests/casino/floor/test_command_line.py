@@ -42,7 +42,7 @@ def test_the_same_seed_gives_the_same_bytes_in_any_process():
     assert (first.returncode, first.stderr) == (0, b"")
     assert first.stdout == second.stdout
     text = first.stdout.decode()
-    assert text.startswith("The full floor: 51 tables for 21m, seed owl\n")
+    assert text.splitlines()[0] == "The full floor: 51 tables for 21m, seed owl"
     assert max(map(len, text.splitlines())) <= 80
 
 

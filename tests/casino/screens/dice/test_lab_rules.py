@@ -3,9 +3,11 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from dicehall.cli.sheets import own_rules_path
 from tests.casino.screens.driver import Driver
 
 RULES = [
@@ -67,10 +69,10 @@ def test_tab_throws_a_rule():
     assert driver.thrown[0].result in ("failure", "partial", "success", "critical")
 
 
-def test_the_users_own_rules_are_in_reach(private_home):
-    folder = private_home / "config" / "dicehall"
-    folder.mkdir(parents=True)
-    (folder / "rules.dice").write_text('def omen = lookup(d1, 1: "a crow, twice")')
+def test_the_users_own_rules_are_in_reach():
+    rules = Path(own_rules_path())
+    rules.parent.mkdir(parents=True)
+    rules.write_text('def omen = lookup(d1, 1: "a crow, twice")')
     command = [sys.executable, "-m", "dicehall", "casino", "dice-lab"]
     done = subprocess.run(command, input="omen\n", capture_output=True, encoding="utf-8")
     assert "A CROW, TWICE" in done.stdout

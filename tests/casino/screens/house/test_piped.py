@@ -70,6 +70,8 @@ def test_a_reader_that_goes_away_is_no_error():
 
 def test_an_ascii_locale_gets_stand_ins_for_the_artwork():
     env = {"LC_ALL": "C", "LANG": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    if sys.platform == "win32":  # It has no locale variables.
+        env = {"PYTHONIOENCODING": "ascii"}
     text = run("war", "--seed", 1, keys="b\n", env=env).stdout
     assert text.isascii() and "Qd" in text and "You win 10" in text
     assert "?" not in text.replace("[?]", "")
