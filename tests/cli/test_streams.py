@@ -84,9 +84,22 @@ def test_quotes_that_the_shell_kept_get_a_hint(run):
     # As cmd splits and passes on: dicehall -v 'vampire(7, 2, 3)'
     code, out, err = run("-p", "'vampire(7,", "2,", "3)'")
     assert (code, out.strip()) == (0, "vampire(7, 2, 3)")
-    assert err.strip().endswith("to roll it write vampire(7, 2, 3)")
-    assert "to roll it write d20+5 vs 15" in run("-p", "'d20+5'", "vs", "15")[2]
+    assert err.strip().endswith("in cmd write double ones")
+    assert "in cmd write double ones" in run("-p", "'d20+5'", "vs", "15")[2]
     assert run("-p", "'a wolf'")[2] == ""
+
+
+@pytest.mark.parametrize("platform", ["win32", "linux"])
+@pytest.mark.parametrize(
+    "words",
+    ["-v 'd20+5", "odds 'dnd_attack(7, ac, 2d6, 4)' --vary ac=12..18"],
+)
+def test_on_windows_a_refusal_names_the_kept_quotes(run, monkeypatch, platform, words):
+    # The first is what cmd leaves of: -v 'd20+5 >= 15'
+    monkeypatch.setattr(messages, "sys", SimpleNamespace(platform=platform, stderr=sys.stderr))
+    code, _, err = run(*words.split())
+    assert code == 2 and ("put the roll in double ones" in err) == (platform == "win32")
+    assert "double ones" not in run("-p", "d6x").err
 
 
 def test_the_doctor_does_not_advise_what_is_done(monkeypatch):

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 from dicehall.cli.arguments import COMMANDS, USAGE_ERROR, split_command
-from dicehall.cli.messages import complain, is_closed_pipe, report
+from dicehall.cli.messages import complain, hint_at_kept_quotes, is_closed_pipe, report
 from dicehall.cli.streams import discard, prepare_streams
 from dicehall.dice import DiceError
 
@@ -15,7 +15,10 @@ def main(argv: list[str] | None = None) -> int:
     command, arguments = split_command(sys.argv[1:] if argv is None else argv)
     prepare_streams()
     try:
-        return _run(command, arguments)
+        code = _run(command, arguments)
+        if code == USAGE_ERROR:
+            hint_at_kept_quotes(arguments)
+        return code
     finally:
         try:
             sys.stderr.flush()

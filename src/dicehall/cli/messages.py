@@ -41,6 +41,11 @@ def pass_on_hints(parsed: Parsed, where: str = "") -> None:
         complain(f"{where}: hint: {hint}" if where else f"hint: {hint}")
 
 
+def hint_at_kept_quotes(arguments: list[str]) -> None:
+    if sys.platform == "win32" and any(word.startswith("'") for word in arguments):
+        complain("hint: cmd passes single quotes on; put the roll in double ones")
+
+
 def is_closed_pipe(error: OSError) -> bool:
     """Windows may call writing to one an invalid argument."""
     on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename

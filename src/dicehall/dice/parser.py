@@ -74,7 +74,8 @@ def _kept_quotes(text: str, scope: Scoping, limits: Limits) -> str:
     roll = _tried(scope, limits, bare, "dicehall")
     if not (roll and roll.tree.rolls_dice()):
         return ""
-    return f"quotes make words, and cmd takes off only double ones; to roll it write {bare}"
+    # The roll is not quoted back, since cmd may have taken part of it, such as "> 15", for a file.
+    return "single quotes make words; to roll this leave them out, or in cmd write double ones"
 
 
 def _tried(scope: Scoping, limits: Limits, text: str, dialect: str) -> Parsed | None:
