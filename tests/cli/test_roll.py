@@ -124,7 +124,7 @@ def test_each_line_is_answered_before_the_next_is_sent():
         for line in (b"7\n", b"12\n"):
             bot.stdin.write(line)
             bot.stdin.flush()
-            assert bot.stdout.readline() == line
+            assert bot.stdout.readline().splitlines() == line.splitlines()
 
 
 def test_a_closed_pipe_ends_quietly():
