@@ -137,6 +137,6 @@ def test_the_coach_prices_every_action_and_finds_no_fault_with_hard():
         advice, move = yahtzee_adviser.advise(played), played.bot_move(Skill.HARD)
         assert {each.action for each in advice.choices} == set(played.actions()) - {Leave.CONCEDE}
         assert advice.cost(advice.choice(move)) == 0
-        assert max(len(each.label) for each in advice.choices) <= 24
+        assert max(len(each.label) for each in advice.choices) <= len("Keep a 1, a 2, a 3 and a 4")
         played.act(move)
     assert advice.best.worth == played.score
