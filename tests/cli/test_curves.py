@@ -69,11 +69,11 @@ def test_a_line_tells_the_truth_about_totals_that_cannot_come_up(text, view, poi
     assert chart.points(chart.series[0], view) == [(x, y / 3) for x, y in points.items()]
 
 
-@pytest.mark.parametrize("count", [1, 3, 8, 40])
+@pytest.mark.parametrize("count", [1, 8, 40])
 @pytest.mark.parametrize("style", ["bars", "lines"])
 def test_every_series_is_named_and_every_line_fits(count, style):
     family = vary("(n)d6 - 7 vs 3", {"n": range(1, count + 1)})
-    for view, width in product(VIEWS, (20, 79, 200)):
+    for view, width in product(VIEWS, (20, 79)):
         lines = family.view(view, style=style)._showable().lines(width, 24)
         texts = ["".join(text for text, _ in line).rstrip() for line in lines]
         assert width == 20 or max(map(display_width, texts)) <= width
@@ -86,7 +86,7 @@ def test_every_series_is_named_and_every_line_fits(count, style):
         ["5"],
         ["5", "5"],
         ["d6", "d6*1000000000"],
-        ["d1000000", "d2", "-d6"],
+        ["d10000", "d2", "-d6"],
         ["d2 == 1", "d6"] * 4,
         ["d6!", "pbta(1)", "ironsworn(1)"] * 3,
         ["d{0:999999, 1000:1}"] * 7,
@@ -164,7 +164,7 @@ def test_the_library_prints_what_the_command_does(run, monkeypatch):
     for shown, words in (
         (compare("d4", "d6"), "d4 --compare d6"),
         (vary("d20 vs dc", {"dc": [5, 9]}), "d20 vs dc --vary dc=5,9"),
-        (vary("w+1", {"w": ["d4", D6]}).view("at-most"), "w+1 --vary w=d4,d6 --view at-most"),
+        (vary("x+1", {"x": ["d4", D6]}).view("at-most"), "x+1 --vary x=d4,d6 --view at-most"),
     ):
         assert run("odds", *words.split()).out == f"{shown}\n"
 

@@ -202,5 +202,6 @@ def _identity(function: Function, view: View) -> Hashable:
             if callee not in places:
                 places[callee] = len(reached)
                 reached.append(callee)
-        wiring.append((each.definition, each.kinds, tuple(places[callee] for callee in called)))
+        links = tuple(places[callee] for callee in called)
+        wiring.append((each.definition, each.kinds, each.changes, links))
     return tuple(wiring), view

@@ -332,6 +332,8 @@ class Function:
 
     body: Node
     rolls_dice = False
+    # What adv, dis and crit have done to this copy of it.
+    changes: tuple[object, ...] = ()
 
     def __init__(
         self,

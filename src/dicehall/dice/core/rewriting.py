@@ -102,8 +102,8 @@ class Rewriter:
 
     def copied(self, function: Function, change: object) -> Function:
         self.functions.append(changed := copy(function))
-        # The odds take two functions for one if their definitions and kinds are equal.
-        changed.kinds = function.kinds, change
+        # The odds take two functions for one if their definitions, kinds and changes are equal.
+        changed.changes = (*function.changes, change)
         return changed
 
     def over(self, node: Node, operands: Iterable[Node]) -> Node:
