@@ -4,11 +4,13 @@ Run: python benchmarks/page.py [TAPS]
 """
 
 import asyncio
+import json
 import os
 import statistics
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from itertools import dropwhile
 from pathlib import Path
 
@@ -46,7 +48,7 @@ def thrown(roller, screens, line):
     roller["#line"].fill(line)
     roller.page.wait_for_function("() => !document.querySelector('#odds.stale')", polling=100)
     for screen in screens:
-        screen.page.evaluate("watched.frames.length = watched.scripts.length = 0")
+        screen.page.evaluate("watched.frames.length = 0")
     roller["#roll"].tap()
     for screen, count in zip(screens, counts, strict=True):
         screen.page.wait_for_function("n => watched.results.length > n", arg=count, polling=300)
@@ -72,26 +74,27 @@ def tap_to_movement(roller, screens, count):
     return zip(*delays, strict=True)
 
 
-def script_times(roller):
-    session = roller.context.new_cdp_session(roller.page)
-    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+def script_times(browser, roller):
+    """CPU time from Chromium's own trace, which other work on the machine does not add to."""
 
-    def used():
-        metrics = session.send("Performance.getMetrics")["metrics"]
-        return 1000 * next(each["value"] for each in metrics if each["name"] == "ScriptDuration")
+    def traced(action):
+        browser.start_tracing(page=roller.page, categories=["devtools.timeline"])
+        action()
+        times = defaultdict(list)
+        for event in json.loads(browser.stop_tracing())["traceEvents"]:
+            if event["name"] == "FunctionCall" and "tdur" in event:
+                called = event["args"]["data"]
+                if not called.get("url", "").endswith("mixer.js"):  # It has its own thread.
+                    times[called.get("functionName")].append(event["tdur"] / 1000)
+        return times
 
-    frames, before = [], used()
-    for _ in range(5):
-        thrown(roller, [roller], SIXTY)
-        frames += roller.watched("scripts")
-    print(f"A frame's script with 60 dice, over {len(frames)} frames (target 4 ms)")
-    print(f"  by the clock: {spread(frames)}")
-    print(
-        f"  all of the page's script, in CPU time: {(used() - before) / len(frames):.1f} ms a frame"
-    )
-    before, drawn = used(), len(roller.watched("frames"))
-    roller.page.wait_for_timeout(5000)
-    spent, drawn = used() - before, len(roller.watched("frames")) - drawn
+    times = traced(lambda: [thrown(roller, [roller], SIXTY) for _ in range(8)])
+    frames = times.pop("watchedFrame")
+    print(f"The page's script with 60 dice, over {len(frames)} frames (target 4 ms a frame)")
+    print(f"  a frame: {spread(frames)}")
+    print(f"  the longest of its other tasks: {max(map(max, times.values())):.0f} ms")
+    times = traced(lambda: roller.page.wait_for_timeout(5000))
+    spent, drawn = sum(map(sum, times.values())), len(times["watchedFrame"])
     print(f"At rest for 5 s: {drawn} frames and {spent:.1f} ms of script")
 
 
@@ -120,7 +123,7 @@ def main(count):
             print(f"  baseline, to the throw on a bare socket: {spread(baseline)}")
             other.context.close()
             wide.context.close()
-            script_times(roller)
+            script_times(browser, roller)
 
 
 if __name__ == "__main__":

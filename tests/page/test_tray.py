@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import time
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from dicehall.arena.picture.sprites import image_of
 from dicehall.arena.stage import Camera
 from dicehall.arena.styles import Style
 from dicehall.web.throws import TRAY, unpack
-from tests.page.browsers import WIDE
+from tests.page.browsers import PATIENCE, WIDE
 from tests.web.hosts import hosted
 
 TILE = 192
@@ -193,7 +194,9 @@ def test_knocks_sound_as_the_arenas_do_until_they_are_muted(table, device):
     loaded.value.finished()
     clock.pause_at(3600)
     mira.begin_throw("3d6")
-    clock.run_for(1)
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not mira.page.evaluate("clips.length"):
+        assert time.monotonic() < deadline
     heard = np.array(mira.page.evaluate("Array.from(clips[0].getChannelData(0))"))
     arena = render(throw_contacts(last_throw(mira)))[:, 0]
 

@@ -1,6 +1,6 @@
 // Put in a page before it loads. Notes when dice are drawn, where, and when a result is shown.
 
-const watched = { frames: [], results: [], taps: [], scripts: [] };
+const watched = { frames: [], results: [], taps: [] };
 globalThis.watched = watched;
 const now = () => performance.timeOrigin + performance.now();
 
@@ -22,11 +22,10 @@ gl.uniform4f = function (location, x, y, z, w) {
 };
 
 const { requestAnimationFrame: request } = globalThis;
+// By this name, a trace tells the frames from the page's other work.
 globalThis.requestAnimationFrame = (draw) =>
-  request((time) => {
-    const start = performance.now();
+  request(function watchedFrame(time) {
     draw(time);
-    watched.scripts.push(performance.now() - start);
   });
 
 addEventListener("pointerup", ({ timeStamp }) =>

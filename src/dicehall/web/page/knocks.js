@@ -2,13 +2,9 @@
 
 import { kept } from "./dom.js";
 
+/** @import { Clip, Score } from "./mixer.js" */
 /** @import { Recording } from "./recording.js" */
 /** @import { Scenery } from "./scenery.js" */
-
-// A contact is a frame, 256ths of a frame, a surface, an impulse, a size, and then in 4096ths
-// its side, loudness and pitch.
-const CONTACT = 8;
-const PEAK = 0.9;
 
 export class Knocks {
   muted = kept.get("muted") === "yes";
@@ -18,6 +14,9 @@ export class Knocks {
   #samples = [];
   /** @type {AudioBufferSourceNode | null} */
   #playing = null;
+  #mixer = new Worker("mixer.js", { type: "module" });
+  /** Of the only clip that is still wanted. */
+  #id = 0;
 
   constructor() {
     // A browser allows sound only after a tap or a key, and a phone takes it back when it sleeps.
@@ -52,35 +51,31 @@ export class Knocks {
     const context = this.#context;
     if (this.muted || context?.state !== "running" || !this.#samples.length) return;
     const { rate, width } = scenery.knocks;
-    const clip = context.createBuffer(2, (Math.max(duration - from, 0) / speed + 0.3) * rate, rate);
-    const [left, right] = [0, 1].map((side) => clip.getChannelData(side));
-    let peak = PEAK;
-    for (let at = 0; at < contacts.length; at += CONTACT) {
-      const time = (contacts[at] + contacts[at + 1] / 256) / scenery.rate;
-      const start = Math.round(((time - from) / speed) * rate);
-      const variants = this.#samples[contacts[at + 2]];
-      if (start < 0 || !variants) continue;
-      const knock = variants[(at / CONTACT) % variants.length];
-      const [side, loudness, pitch] = [5, 6, 7].map((field) => contacts[at + field] / 4096);
-      const angle = ((width * side + 1) * Math.PI) / 4;
-      const [toLeft, toRight] = [loudness * Math.cos(angle), loudness * Math.sin(angle)];
-      const end = Math.min(start + (knock.length - 2) / pitch, left.length);
-      for (let sample = start; sample < end; sample++) {
-        const place = (sample - start) * pitch;
-        const whole = Math.floor(place);
-        const level = knock[whole] + (knock[whole + 1] - knock[whole]) * (place - whole);
-        left[sample] += toLeft * level;
-        right[sample] += toRight * level;
-        peak = Math.max(peak, Math.abs(left[sample]), Math.abs(right[sample]));
-      }
-    }
-    this.#playing = new AudioBufferSourceNode(context, { buffer: clip });
-    const volume = new GainNode(context, { gain: PEAK / peak });
-    this.#playing.connect(volume).connect(context.destination);
-    this.#playing.start();
+    const asked = performance.now();
+    /** @type {Score} */
+    const score = {
+      id: this.#id,
+      contacts,
+      samples: this.#samples,
+      width,
+      first: from * scenery.rate,
+      pace: rate / scenery.rate / speed,
+      length: Math.round((Math.max(duration - from, 0) / speed + 0.3) * rate),
+    };
+    this.#mixer.onmessage = (/** @type {MessageEvent<Clip>} */ { data: { id, sides } }) => {
+      if (id !== this.#id) return;
+      const buffer = context.createBuffer(2, score.length, rate);
+      for (const [side, samples] of sides.entries()) buffer.copyToChannel(samples, side);
+      this.#playing = new AudioBufferSourceNode(context, { buffer });
+      this.#playing.connect(context.destination);
+      // The dice have moved on meanwhile.
+      this.#playing.start(0, (performance.now() - asked) / 1000);
+    };
+    this.#mixer.postMessage(score);
   }
 
   stop() {
+    this.#id++;
     this.#playing?.stop();
     this.#playing = null;
   }

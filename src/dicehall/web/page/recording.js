@@ -159,8 +159,9 @@ export class Recording {
  * @returns {Vector}
  */
 export function placed({ die: { size }, position, rotation }, x, y, z) {
-  const [a, b, c] = combine(rotation, x * size, y * size, z * size);
-  return [position[0] + a, position[1] + b, position[2] + c];
+  const point = combine(rotation, x * size, y * size, z * size);
+  for (let axis = 0; axis < 3; axis++) point[axis] += position[axis];
+  return point;
 }
 
 /**

@@ -211,12 +211,7 @@ export class Tray {
     const recording = /** @type {Recording} */ (this.#recording);
     [this.#time, this.#since, this.#speed] = [time, performance.now(), speed];
     this.#draw();
-    // After the first frame, which should not wait for the mixing.
-    setTimeout(() => {
-      if (this.#landed && this.#recording === recording) {
-        this.knocks.play(recording, this.#now(), this.#speed);
-      }
-    });
+    this.knocks.play(recording, this.#now(), speed);
   }
 
   #now() {

@@ -9,10 +9,9 @@ import * as shaders from "./shaders.js";
 
 /** @typedef {(name: string) => WebGLUniformLocation | null} Uniforms */
 
-const DIRECTIONS = Array.from({ length: 8 }, (_, step) => [
-  Math.cos((step * Math.PI) / 8),
-  Math.sin((step * Math.PI) / 8),
-]);
+const [COSINES, SINES] = [Math.cos, Math.sin].map((wave) =>
+  Float64Array.from({ length: 8 }, (_, step) => wave((step * Math.PI) / 8)),
+);
 const ATTRIBUTE_SIZES = [3, 3, 3, 3, 4];
 const DOME = 0.11;
 const MOST_TEXTURES = 32;
@@ -24,6 +23,7 @@ export class WebGLPainter {
   /** @type {WeakMap<object, WebGLTexture>} */
   #textureOfKind = new WeakMap();
   #reaches = new Float32Array(32);
+  #colours = new Float32Array(15);
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -98,25 +98,27 @@ export class WebGLPainter {
    */
   #shadow(view, uniform) {
     const { gl, scenery } = this;
-    const hull = cornersOf(view, 0.94);
-    const [slantX, slantY] = scenery.light.map((part) => part / scenery.light[2]);
-    const cast = hull.map(([x, y, z]) => project(scenery, x - z * slantX, y - z * slantY, 0));
-    const beneath = hull.map(([x, y]) => project(scenery, x, y, 0));
-    const clearance = Math.max(Math.min(...hull.map((point) => point[2])), 0);
+    const reaches = this.#reaches.fill(-Infinity);
+    const slantX = scenery.light[0] / scenery.light[2];
+    const slantY = scenery.light[1] / scenery.light[2];
+    let lowest = Infinity;
+    for (const corner of cornersOf(view, 0.94)) {
+      const z = corner[2];
+      extend(reaches, 0, project(scenery, corner[0] - z * slantX, corner[1] - z * slantY, 0));
+      extend(reaches, 16, project(scenery, corner[0], corner[1], 0));
+      lowest = Math.min(lowest, z);
+    }
+    const clearance = Math.max(lowest, 0);
     const girth = 1.05 * view.die.size;
     const blur = scenery.scale * (0.24 * girth + 0.2 * clearance);
     // The room's light is kept out too, but only close to the felt.
     const room = Math.max(0.64 * Math.exp((-2.2 * clearance) / girth) - 0.02, 0);
     const strength = view.opacity * (1 - 0.35 * view.dimmed);
     gl.uniform4f(uniform("shade"), blur, 0.6 / (1 + 0.9 * clearance), room, strength);
-    const reaches = this.#reaches;
-    measure(cast, reaches, 0);
-    measure(room ? beneath : cast, reaches, 16);
-    const [right, bottom, left, top] = [0, 4, 8, 12].map(
-      (side) => Math.max(reaches[side], reaches[16 + side]) + blur,
-    );
+    /** @param {number} side */
+    const edge = (side) => Math.max(reaches[side], reaches[(room ? 16 : 0) + side]) + blur;
     gl.uniform4fv(uniform("reaches"), reaches);
-    gl.uniform4f(uniform("box"), -left, -top, right, bottom);
+    gl.uniform4f(uniform("box"), -edge(8), -edge(12), edge(0), edge(4));
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
   }
 
@@ -149,9 +151,9 @@ export class WebGLPainter {
   #die({ die, position, rotation, marked, dimmed, opacity, printed }, uniform) {
     const { gl } = this;
     const { layers, metal } = die.paint;
-    const colours = layers
-      .slice(0, 15)
-      .map((level, at) => level + dimmed * (layers[15 + at] - level));
+    const colours = this.#colours;
+    for (let at = 0; at < 15; at++)
+      colours[at] = layers[at] + dimmed * (layers[15 + at] - layers[at]);
     gl.bindVertexArray(this.meshes.get(die.solid) ?? null);
     gl.bindTexture(gl.TEXTURE_2D_ARRAY, this.#texture(die));
     gl.uniformMatrix3fv(uniform("rotation"), false, rotation);
@@ -219,22 +221,17 @@ function outlineOf(points) {
 }
 
 /**
- * Writes how far the points reach in each direction, and then in each opposite one.
- * @param {[number, number][]} points
+ * Widens an outline, kept as how far it reaches in sixteen directions, to take in a point.
  * @param {Float32Array} reaches
  * @param {number} start
+ * @param {[number, number]} point
  */
-function measure(points, reaches, start) {
-  DIRECTIONS.forEach(([x, y], step) => {
-    let [low, high] = [Infinity, -Infinity];
-    for (const point of points) {
-      const reach = point[0] * x + point[1] * y;
-      low = Math.min(low, reach);
-      high = Math.max(high, reach);
-    }
-    reaches[start + step] = high;
-    reaches[start + 8 + step] = -low;
-  });
+function extend(reaches, start, point) {
+  for (let step = 0; step < 8; step++) {
+    const reach = point[0] * COSINES[step] + point[1] * SINES[step];
+    if (reach > reaches[start + step]) reaches[start + step] = reach;
+    if (-reach > reaches[start + 8 + step]) reaches[start + 8 + step] = -reach;
+  }
 }
 
 /**
