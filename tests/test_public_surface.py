@@ -97,10 +97,12 @@ JSON_KEYS = {
     "odds --json a:d2,b:d2 --joint a,b": "expression exact joint distribution results p",
     "odds --json d4 vs 4 --compare d6": """expression exact min max mean stdev chance distribution
         total p against wins ties losses""",
-    "odds --seconds 0.1 --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min
-        max mean stdev
-        chance distribution total p against wins ties losses samples mean_interval stdev_interval
-        chance_interval p_interval wins_interval ties_interval losses_interval""",
+    "odds --seconds 0.1 --json 10000d10000/1000000 vs 50 --compare 50": """expression exact min max
+        mean stdev chance distribution total p against wins ties losses samples mean_interval
+        stdev_interval chance_interval p_interval wins_interval ties_interval losses_interval""",
+    "odds --json def@f=lookup(d2,1:1,2:1+f);given@f>1;f": """expression exact condition min max
+        mean stdev tail distribution total p""",
+    "--campaign a --json hp=3": "notes counters hp initiative round turn",
     "audit slots --json --rounds 10": """game bet strategy exact_return rounds simulated_return
         standard_error ok""",
     "floor --preset quiet --hours 0.01 --json": """seed tables simulated_seconds rounds bets handle
