@@ -9,7 +9,7 @@ from dicehall.charts.digest import share
 from dicehall.charts.digesting import digest_of
 from dicehall.charts.grids import Grid, grid_lines
 from dicehall.charts.lines import Line, paragraph
-from dicehall.charts.report import cell, condition_note, sampling_note, tail_note
+from dicehall.charts.report import cap_note, cell, condition_note, sampling_note, tail_note
 from dicehall.charts.rows import Row, fit_rows
 from dicehall.dice.text import printable
 
@@ -36,7 +36,12 @@ class JointTable:
     def cells(self) -> Cells:
         """With a last row and a last column for all of the others together."""
         digest, whole = self.digest, self.odds.together.whole
-        notes = [sampling_note(digest), condition_note(digest), tail_note(digest)]
+        notes = [
+            sampling_note(digest),
+            cap_note(digest.capped),
+            condition_note(digest),
+            tail_note(digest),
+        ]
         sides, places = [], []
         for field, margin in zip(self.odds.fields, self.odds.margins, strict=True):
             rows, note = fit_rows([digest_of(field, margin)], _MOST_ROWS)

@@ -7,6 +7,7 @@ from dicehall.charts.digest import Digest
 from dicehall.charts.grids import html_row
 from dicehall.charts.lines import Line
 from dicehall.charts.report import (
+    cap_note,
     cell,
     condition_note,
     figures,
@@ -67,7 +68,12 @@ def _field(digest: Digest) -> str:
         bar = f'<svg width="{_BAR_PIXELS}" height="12">{rectangle}</svg>'
         body.append(html_row("td", [*map(escape, texts), bar]))
     about = [sampling_note(digest), condition_note(digest), ", ".join(figures(digest))]
-    about += [stake_line(digest), note, tail_note(digest)]
+    about += [
+        cap_note(digest.capped, digest.uncapped_mean),
+        stake_line(digest),
+        note,
+        tail_note(digest),
+    ]
     return (
         (f"<br><b>{escape(digest.field)}</b>" if digest.field else "")
         + "".join(f"<br>{escape(line)}" for line in about if line)

@@ -54,6 +54,9 @@ class Mixer:
 
     def _limit(self, block: Samples) -> Samples:
         peak = float(np.abs(block).max(initial=0.0))
+        # Each call into numpy may have to wait for the GIL again, so quiet sound takes few.
+        if peak <= _KNEE and self._gain == 1:
+            return block
         recovered = self._gain + _RECOVERY_PER_SECOND * len(block) / RATE
         gain = min(1.0, recovered, CEILING / max(peak, 1e-9))
         # A jump in gain would click: duck within a millisecond, recover across the block.

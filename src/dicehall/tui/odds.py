@@ -12,6 +12,7 @@ from dicehall.charts.digest import Z_95, Digest
 from dicehall.charts.lines import Line, Role, bar, decimal, fitted, flow, paragraph
 from dicehall.charts.report import (
     MOST_ROWS,
+    cap_note,
     chance_text,
     chart,
     role,
@@ -67,6 +68,7 @@ class OddsView(Static):
         height = getattr(self.parent, "size", self.app.size).height
         several = len(parts[0].rolls) > 1 or parts[0].rolls != parts[-1].rolls
         lines, tallies = paragraph(sampling_note(parts[0].digest), width, "miss"), []
+        lines += paragraph(cap_note(any(part.digest.capped for part in parts)), width, "miss")
         for part in parts:
             digest, totals = part.digest, totals_of(part, self._results)
             names = (digest.expression if several else "", digest.field)
