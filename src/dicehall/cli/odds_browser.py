@@ -4,7 +4,6 @@ import asyncio
 import re
 import secrets
 import signal
-import sys
 import threading
 import webbrowser
 from argparse import Namespace
@@ -14,7 +13,6 @@ from dicehall.cli.arguments import USAGE_ERROR
 from dicehall.cli.messages import complain
 from dicehall.cli.sheets import scope_from
 from dicehall.dice import DiceError, parse_text
-from dicehall.dice.syntax.rule_files import read_source, read_stream
 from dicehall.dice.syntax.sheets import Scope
 from dicehall.dice.syntax.words import folded
 from dicehall.web.links import Link, TableError
@@ -53,12 +51,11 @@ def browse(texts: list[str], options: Namespace) -> int:
 
 def _start(texts: list[str], options: Namespace) -> dict[str, str]:
     """The fields of the page's address. They go over the socket, since a link must stay short."""
-    start = {"view": view} if (view := getattr(options, "view", None)) else {}
-    if (path := options.anydice) is not None:
-        source = (
-            read_stream(sys.stdin.buffer, "standard input") if path == "-" else read_source(path)
-        )
-        return start | {"language": "anydice", "text": source.text}
+    start = {"view": options.view or "", "as": options.style or ""}
+    if options.anydice is not None:
+        from dicehall.cli.anydice import read_program
+
+        start |= {"language": "anydice", "text": read_program(options.anydice).text}
     if options.dialect != "dicehall":
         texts = [str(parse_text(t, scope_from(options), dialect=options.dialect)) for t in texts]
     if texts:
@@ -70,9 +67,10 @@ def _start(texts: list[str], options: Namespace) -> dict[str, str]:
         found = re.fullmatch(rf"\s*@?(\w+)\s*={_INTEGER}\.\.{_INTEGER}", flag)
         if not found or "all" in start:
             raise DiceError("--browser takes one --vary, over a range such as n=1..8")
-        name, (low, high) = folded(found[1]), sorted(map(int, found.group(2, 3)))
+        name = folded(found[1]) if options.anydice is None else found[1].upper()
+        low, high = sorted(map(int, found.group(2, 3)))
         start |= {f"@{name}": f"{low}_{low}_{high}", "all": name}
-    return start
+    return {name: value for name, value in start.items() if value}
 
 
 async def _serve(port: int | None, scope: Scope, start: dict[str, str], seconds: float) -> None:

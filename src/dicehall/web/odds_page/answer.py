@@ -2,111 +2,36 @@
 
 import json
 import re
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
 from dicehall.anydice.interpreter import run
 from dicehall.chance.answers import answers
 from dicehall.chance.odds import Answer
-from dicehall.charts.curves import Chart, Series, charts_of
 from dicehall.charts.digest import Digest
 from dicehall.charts.digesting import digests_of
-from dicehall.charts.report import stake_line
 from dicehall.dice import DiceError, Parsed, parse_text
 from dicehall.dice.core.nodes import Source
 from dicehall.dice.syntax.sheets import Scope, TextSheet, ValueSheet
 from dicehall.dice.syntax.words import name_fault
-from dicehall.web.odds_page.messages import MOST_SERIES, MOST_SLIDERS, USUAL_VALUE, Question
+from dicehall.web.odds_page.findings import Findings
+from dicehall.web.odds_page.messages import MOST_SERIES, Question
 from dicehall.web.odds_page.statements import Roll, read_program
 
-_MOST_ROWS = 500
-_MOST_POINTS = 24_000
-"""Of all the series together, which keeps an answer under about 2 MB."""
-_LONGEST_NAME = 200
 _UNKNOWN = re.compile(r"unknown name '(\w+)'")
-_TOO_MANY = f"only the first {MOST_SERIES} series are drawn"
+_UNSET = re.compile(r"([A-Z_]+) has no value; give it one")
 
 
 def answer(question: Question, scope: Scope, seconds: float) -> bytes:
-    found = _Findings(question.text)
+    found = Findings(question)
     try:
         if question.language == "anydice":
-            outputs, hints = run(Source(question.text), seconds)
-            found.hints += hints
-            found.add(digests_of(list(outputs[: MOST_SERIES + 1])))
-            empty = [name for name, odds in outputs if not odds.totals]
-            found.hints += [f"{name} is the empty die, and has no results" for name in empty[:5]]
+            _run_anydice(question, found, seconds)
         else:
             _Rolls(question, scope, found).work_out(seconds)
     except DiceError as error:
         found.fault(error)
     return json.dumps({"type": "answer", "id": question.id} | found.data()).encode()
-
-
-class _Findings:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self.hints: list[str] = []
-        self.free: list[str] = []
-        self._faults: dict[int | None, str] = {}
-        """By their place in the text."""
-        self._rolls: list[list[Digest]] = []
-        self._lines: list[int | None] = []
-
-    def add(self, rolls: Iterable[list[Digest]], roll: Roll | None = None) -> None:
-        line = None if roll is None else self._text.count("\n", 0, roll.statement.start)
-        room = MOST_SERIES - sum(map(len, self._rolls))
-        for fields in rolls:
-            if (room := room - len(fields)) < 0:
-                self.hints.append(_TOO_MANY)
-                return
-            self._rolls.append(fields)
-            self._lines.append(line)
-
-    def fault(self, error: DiceError, roll: Roll | None = None, when: str = "") -> None:
-        message, place = error.message, roll.statement.start if roll else None
-        if error.file:
-            message = str(error)
-        elif error.line:
-            above = self._text.split("\n")[: error.line - 1]
-            place = sum(len(line) + 1 for line in above) + (error.position or 0)
-        elif roll:
-            place = roll.place(error.position or 0)
-        self._faults.setdefault(place, when + message)
-
-    def data(self) -> dict[str, object]:
-        rows = min(_MOST_ROWS, _MOST_POINTS // max(1, sum(map(len, self._rolls))))
-        return {
-            "charts": [self._chart(chart) for chart in charts_of(self._rolls, rows)],
-            "lines": self._lines,
-            "free": self.free,
-            "faults": [{"at": at, "message": message} for at, message in self._faults.items()],
-            "hints": list(dict.fromkeys(self.hints)),
-        }
-
-    def _chart(self, chart: Chart) -> dict[str, object]:
-        return {
-            "field": chart.field,
-            "rows": [row._asdict() for row in chart.rows],
-            "note": chart.note,
-            "series": [self._series(series, chart.field) for series in chart.series],
-        }
-
-    def _series(self, series: Series, field: str) -> dict[str, Any]:
-        digest = next(each for each in self._rolls[series.roll] if each.field == field)
-        goal, stake, summary = stake_line(digest), digest.stake, series.summary
-        return series._asdict() | {
-            "name": series.name[:_LONGEST_NAME],
-            # As text, since a JavaScript number would round a large total.
-            "summary": summary and {k: v if v is None else str(v) for k, v in _items(summary)},
-            "notes": [note for note in series.notes if note != goal],
-            "goal": goal.partition(":")[0],
-            "stake": stake and {"target": stake.target, "is_over": stake.goal == "over"},
-        }
-
-
-def _items(record: Any) -> Iterable[tuple[str, object]]:
-    return zip(record._fields, record, strict=True)
 
 
 class _Case(NamedTuple):
@@ -120,8 +45,8 @@ class _Case(NamedTuple):
 class _Rolls:
     """A line with a fault is left out, and the others are still drawn."""
 
-    def __init__(self, question: Question, scope: Scope, found: _Findings) -> None:
-        self._family, self._values, self._found = question.family, dict(question.values), found
+    def __init__(self, question: Question, scope: Scope, found: Findings) -> None:
+        self._found = found
         self._program = read_program(question.text)
         sheet = TextSheet(self._program.definitions)
         dict(sheet.entries())  # A fault in a `def` is shown even if nothing calls it.
@@ -137,19 +62,23 @@ class _Rolls:
                 cases += self._cases(roll)
         cases = cases[: MOST_SERIES + 1]
         results = self._answers(cases, seconds)
-        for case in cases:
-            result = results.get(case, [])
+        for (roll, is_family), members in groupby(cases, lambda c: (c.roll, bool(c.setting))):
             # A faulty line keeps its colour, so that the others do not change as it is typed.
-            found.add(self._named(case, result) if result else [[]], case.roll)
+            rolls = [each for c in members for each in self._named(c, results.get(c, [])) or [[]]]
+            staked = [each[0] for each in rolls if len(each) == 1 and each[0].chance is not None]
+            if 1 < len(staked) == len(rolls) == len(found.span) and is_family:
+                found.add_trend(name := roll.statement.name, staked)
+                curve = staked[0].totals, staked[0].exactly
+                # Where only the target varies, the curves are all the same one.
+                if all((each.totals, each.exactly) == curve for each in staked):
+                    rolls = [[staked[0]._replace(name=name, stake=None, rolled_stake=None)]]
+            found.add(rolls, roll)
 
     def _cases(self, roll: Roll) -> list[_Case]:
         values: dict[str, int] = {}
         first = self._case(roll, values)
-        if not (self._family and self._family[0] in values):
-            return [first]
-        name, low, high = self._family
-        span = range(low, min(high, low + MOST_SERIES) + 1)
-        return [self._case(roll, values | {name: value}, f"{name} = {value}") for value in span]
+        family = self._found.family(values).items()
+        return [self._case(roll, each, setting) for setting, each in family] or [first]
 
     def _case(self, roll: Roll, values: dict[str, int], setting: str = "") -> _Case:
         """Adds the roll's free names to `values`."""
@@ -159,28 +88,12 @@ class _Rolls:
                 # Past the parser's cache, which would keep every text that was ever typed.
                 parsed = parse_text.__wrapped__(roll.text, Scope((given, *self._sheets)))
             except DiceError as error:
-                if (name := self._free_name(error)) and name not in values:
-                    is_family = self._family and self._family[0] == name
-                    usual = self._family[1] if self._family and is_family else USUAL_VALUE
-                    values[name] = usual if is_family else self._values.get(name, usual)
+                if self._found.set_free(_free_name(error), values):
                     continue
-                self._found.fault(error, roll, setting and f"with {setting}, ")
+                self._found.fault(error, roll, setting)
                 return _Case(roll, setting, None)
             self._found.hints += parsed.hints
             return _Case(roll, setting, parsed)
-
-    def _free_name(self, error: DiceError) -> str:
-        """A name that nothing defines gets a slider, unless it is called like a function."""
-        unknown, free = _UNKNOWN.match(error.message), self._found.free
-        if not unknown or name_fault(name := unknown[1]):
-            return ""
-        if re.match(r"@?\w+[(.]", error.text[error.position or 0 :]):
-            return ""
-        if name not in free:
-            if len(free) == MOST_SLIDERS:
-                return ""
-            free.append(name)
-        return name
 
     def _answers(self, cases: list[_Case], seconds: float) -> dict[_Case, Answer]:
         """All share one time limit."""
@@ -190,8 +103,7 @@ class _Rolls:
             return dict(zip(left, found, strict=True))
         except DiceError as error:
             if len(left) == 1:
-                setting = left[0].setting
-                self._found.fault(error, left[0].roll, setting and f"with {setting}, ")
+                self._found.fault(error, left[0].roll, left[0].setting)
                 return {}
         # The error does not say which roll can fail.
         half = len(left) // 2
@@ -209,3 +121,34 @@ class _Rolls:
                 own = case.setting if is_alone else f"{own}, {case.setting}"
             rolls.append([digest._replace(name=own) for digest in fields])
         return rolls
+
+
+def _free_name(error: DiceError) -> str:
+    """A name that nothing defines, unless it is called like a function or is a sheet's."""
+    unknown = _UNKNOWN.match(error.message)
+    is_called = re.match(r"@?\w+[(.]", error.text[error.position or 0 :])
+    return unknown[1] if unknown and not (is_called or name_fault(unknown[1])) else ""
+
+
+def _run_anydice(question: Question, found: Findings, seconds: float) -> None:
+    source, values = Source(question.text), dict[str, int]()
+    while True:
+        try:
+            first = run(source, seconds, values.items())
+            break
+        except DiceError as error:
+            unset = _UNSET.match(error.message)
+            if not found.set_free(unset[1] if unset else "", values):
+                raise
+    family = found.family(values)
+    for setting, each in (family or {"": values}).items():
+        try:
+            outputs, hints = run(source, seconds, each.items()) if family else first
+        except DiceError as error:
+            found.fault(error, setting=setting)
+            return
+        found.hints += hints
+        for name, odds in outputs[: MOST_SERIES + 1]:
+            if setting:
+                name = setting if len(outputs) == 1 else f"{name}, {setting}"
+            found.add(digests_of([(name, odds)]))

@@ -21,7 +21,15 @@
  * @property {{target: number, is_over: boolean} | null} stake
  */
 
-/** @typedef {{field: string, rows: Row[], note: string, series: Series[]}} Chart */
+/**
+ * @typedef {object} Chart
+ * @property {string} field
+ * @property {Row[]} rows
+ * @property {number[]} axis The places of the rows that are worth drawing.
+ * @property {string} [against] A free name. The rows are its values, and `exactly` a stake's chance.
+ * @property {string} note
+ * @property {Series[]} series
+ */
 
 /**
  * @typedef {object} Answer

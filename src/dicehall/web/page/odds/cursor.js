@@ -135,7 +135,8 @@ export class Cursor {
     );
     this.#tip.hidden = false;
     const [room, { offsetWidth, offsetHeight }] = [this.element, this.#tip];
-    const beside = x + 18 + offsetWidth < room.clientWidth ? x + 18 : x - 18 - offsetWidth;
+    const from = cx ?? x;
+    const beside = from + 18 + offsetWidth < room.clientWidth ? from + 18 : from - 18 - offsetWidth;
     const down = Math.max(-40, Math.min(y + 14, room.clientHeight - offsetHeight));
     styled(this.#tip, { x: `${Math.max(0, beside)}px`, y: `${down}px` });
     this.onPick(picked < 0 ? undefined : this.#roll);

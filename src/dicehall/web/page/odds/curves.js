@@ -59,6 +59,7 @@ class Plot {
     );
     /** Whether the 0 of a miss, far taller than the damage of any hit, runs off the top. */
     this.hasSpike =
+      !chart.against &&
       setting.view === "exactly" &&
       rows[0].high === 0 &&
       gaps[0] > this.pitch &&
@@ -66,8 +67,8 @@ class Plot {
       first > 3 * Math.max(...rest);
     const tallest = this.hasSpike ? 1.1 * Math.max(...rest) : Math.max(first, ...rest);
     this.floor = setting.height - BOTTOM;
-    this.step = draw.roundStep(tallest / Math.min(10, (this.floor - TOP) / 34));
-    this.ceiling = Math.min(1, Math.ceil(tallest / this.step - 1e-9) * this.step);
+    this.step = draw.roundStep(Math.max(tallest, 1e-6) / Math.min(10, (this.floor - TOP) / 34));
+    this.ceiling = Math.min(1, Math.max(1, Math.ceil(tallest / this.step - 1e-9)) * this.step);
     this.digits = Math.max(0, -Math.floor(Math.log10(100 * this.step) + 1e-9));
     this.left = draw.widthOf(percent(this.ceiling, this.digits)) + 12;
     this.right = setting.width - RIGHT;
@@ -126,7 +127,8 @@ class Plot {
    * @param {Series} series
    */
   runs(series) {
-    const { rows } = this.chart;
+    const { rows, against } = this.chart;
+    if (against) return [this.places];
     const places = this.places.filter((at) => series.exactly[at] > 0);
     const gaps = places.slice(1).map((at, before) => rows[at].low - rows[places[before]].high);
     const stride = Math.min(...gaps);
@@ -163,7 +165,7 @@ class Plot {
     const look = { fill: "none", stroke, "stroke-width": weight, "stroke-linejoin": "round" };
     const dashes = series.samples === null ? "none" : "6 4";
     const parts = [shape("path", { d: d.join(""), ...look, "stroke-dasharray": dashes })];
-    if (count <= 3 && view === "exactly") {
+    if (count <= 3 && view === "exactly" && !this.chart.against) {
       const under = runs.map((run) => `M${run.join("L")}V${this.floor}H${run[0][0]}Z`).join("");
       parts.unshift(shape("path", { d: under, fill: stroke, "fill-opacity": 0.09 }));
     }
@@ -258,7 +260,7 @@ class Plot {
       const x = this.rowX(at);
       return {
         box: [x - this.band / 2, TOP, this.band, this.floor - TOP],
-        title: `${VIEWS[view]} ${row.low === row.high ? row.label : (total ?? row.label)}`,
+        title: `${this.chart.against ? `${this.chart.against} =` : VIEWS[view]} ${row.low === row.high ? row.label : (total ?? row.label)}`,
         readings,
         x: asBars ? undefined : x,
       };

@@ -189,26 +189,17 @@ export function totalsToMark(low, high, length) {
   return Array.from({ length: count }, (_, index) => (first + index) * step);
 }
 
-const NEGLIGIBLE = 0.0001;
-
 /**
- * The places of the rows to draw. Long thin tails are left off, or they would squeeze the rest.
+ * The places of the rows to draw, which leaves out those that only a hidden series has.
  * @param {Chart} chart
  */
-export function rowsToDraw({ rows, series }) {
-  const all = [...rows.keys()].filter(
-    (at) => !rows[at].is_tail && series.some(({ exactly }) => exactly[at] > 0),
-  );
-  const likely = all.filter((at) =>
-    series.some((each) => Math.min(each.at_least[at], each.at_most[at]) >= NEGLIGIBLE),
-  );
-  /** @param {number[]} places */
-  const span = (places) => rows[places[places.length - 1]].high - rows[places[0]].low;
-  if (!likely.length || span(likely) > 0.7 * span(all) || span(all) < 20) {
-    return { places: all, note: "" };
-  }
-  const places = all.filter((at) => at >= likely[0] && at <= likely[likely.length - 1]);
-  return { places, note: "tails under 0.01% are off the chart, and in the table" };
+export function rowsToDraw({ rows, axis, series, against }) {
+  const own = axis.filter((at) => against || series.some(({ exactly }) => exactly[at] > 0));
+  const isCut = rows.filter((row) => !row.is_tail).length > axis.length;
+  return {
+    places: own.length ? own : axis,
+    note: isCut ? "ends under 0.01% are off the chart, and in the table" : "",
+  };
 }
 
 /**

@@ -19,7 +19,8 @@ d12 + 3  # greataxe
 d20 + bonus vs dc  # plain
 d20 + bonus adv vs dc  # advantage`,
     "@bonus": "5_-2_12",
-    "@dc": "15_5_30",
+    "@dc": "15_5_26",
+    all: "dc",
   },
   "Successes, by size of pool": {
     text: "count((n)d10 >= target)",
@@ -64,15 +65,16 @@ rounds(health)  # rounds to win`,
     "@health": "30_5_80",
   },
   "Lands in an opening hand": {
-    text: `let cards = deck(d{1: lands, 0: 60 - lands})
+    text: `let cards = deck(d{1:(lands), 0:(60-lands)})
 count(draw(7, cards) == 1)  # lands in seven`,
     "@lands": "24_16_30",
   },
-  "Keep the best three": {
+  "Keep the best dice": {
     language: "anydice",
-    text: `loop N over {3..10} {
-  output [highest 3 of Nd6] named "[N] dice"
-}`,
+    text: "output [highest KEEP of DICEd6]",
+    "@KEEP": "3_1_6",
+    "@DICE": "4_3_10",
+    all: "DICE",
   },
   "A function of a pool": {
     language: "anydice",

@@ -16,6 +16,7 @@ import { tableOf } from "./table.js";
  * @param {Setting} setting
  */
 export function drawChart(chart, setting) {
+  if (chart.against) return drawCurves(chart, { ...setting, view: "exactly", asBars: false });
   if (!isNumeric(chart)) return drawShares(chart, setting);
   return (setting.view === "summary" ? drawBoxes : drawCurves)(chart, setting);
 }
@@ -26,7 +27,8 @@ export function drawChart(chart, setting) {
  * @param {View} view
  */
 export function needsLegend(chart, view) {
-  return isNumeric(chart) && view !== "summary" && chart.series.length > 1;
+  const isCurves = Boolean(chart.against) || (isNumeric(chart) && view !== "summary");
+  return isCurves && chart.series.length > 1;
 }
 
 /**
@@ -34,6 +36,7 @@ export function needsLegend(chart, view) {
  * @param {View} view
  */
 export function titleOf(chart, view) {
+  if (chart.against) return `Chance of success at each value of ${chart.against}`;
   const what = isNumeric(chart) && view !== "exactly" ? VIEWS[view] : "";
   const name = chart.series.length === 1 ? chart.series[0].name : "";
   const title = [chart.field, name, what].filter(Boolean).join(" · ");

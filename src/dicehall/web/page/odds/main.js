@@ -215,7 +215,7 @@ on("ready", ({ secret, start }) => {
   sharedSecret = secret;
   showStatus("", false);
   if (isBlank)
-    open(start?.text === undefined ? { ...Object.values(EXAMPLES)[0], ...start } : start);
+    open(start?.text || start?.language ? start : { ...Object.values(EXAMPLES)[0], ...start });
   else changed(false);
   writeAddress();
   clearTimeout(timers.ask);

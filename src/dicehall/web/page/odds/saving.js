@@ -38,7 +38,8 @@ export function svgOf(charts, settingFor) {
     if (needsLegend(chart, setting.view) || (first.summary && setting.view !== "summary")) {
       const entries = chart.series.map((series) => {
         const chance = series.goal && `, ${series.goal} ${stakeText(series)}`;
-        const name = `${series.name} (mean ${figureText(series, "mean")}${chance})`;
+        const figures = series.summary ? ` (mean ${figureText(series, "mean")}${chance})` : "";
+        const name = series.name + figures;
         return { name, colour: setting.colour(series) };
       });
       const key = draw.key(entries, WIDTH, PAPER);

@@ -40,7 +40,7 @@ export function tableOf(chart, view, colour, title) {
     });
   } else {
     const tallest = Math.max(...all.map((series) => Math.max(...chances(series, view))));
-    head = [header("col", isNumeric(chart) ? "total" : "result")];
+    head = [header("col", rowsName(chart))];
     head.push(...all.map((series) => header("col", ...named(series))));
     body = rows.map((row, at) => [
       header("row", row.label),
@@ -62,11 +62,16 @@ export function tableOf(chart, view, colour, title) {
     element("thead", "", element("tr", "", ...head)),
     element("tbody", "", ...body.map((cells) => element("tr", "", ...cells))),
   );
-  const frame = element("div", "numbers", table);
+  const frame = styled(element("div", "numbers", table), { columns: all.length });
   frame.tabIndex = 0;
   frame.setAttribute("role", "group");
   frame.ariaLabel = title;
   return frame;
+}
+
+/** @param {Chart} chart */
+function rowsName(chart) {
+  return chart.against ?? (isNumeric(chart) ? "total" : "result");
 }
 
 /**
@@ -107,10 +112,10 @@ function csvRows(chart, view) {
   }
   // A spreadsheet would take a group such as 1-5 for a date.
   const isGrouped = rows.some(({ low, high }) => low !== high);
-  const what = field || (isNumeric(chart) ? "total" : "result");
+  const what = field || rowsName(chart);
   const head = (isGrouped ? [`${what} from`, `${what} to`] : [what]).map(asText);
   const body = rows.map(({ low, high, label }, at) => [
-    ...(isGrouped ? [low, high] : [isNumeric(chart) ? label : asText(label)]),
+    ...(isGrouped ? [low, high] : [isNumeric(chart) || chart.against ? label : asText(label)]),
     ...all.map((series) => chances(series, view)[at]),
   ]);
   return [[...head, ...names], ...body];
