@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from dicehall.dice.syntax.sheets import GAMES_ONLY, Scope
 from dicehall.library.worker import Worker
@@ -56,8 +57,8 @@ class Workers:
                 await asyncio.wait([process.loaded])
                 is_sound = False
                 process.loaded.result()
-                work = _answer, question, scope, self._seconds
-                call = self._threads.submit(process.worker.call, *work)
+                work = partial(process.worker.call, _answer, question, scope, self._seconds)
+                call = self._threads.submit(work)
                 answer = await asyncio.wait_for(asyncio.wrap_future(call), self.most_seconds)
                 is_sound = True
                 return answer
