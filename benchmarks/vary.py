@@ -33,7 +33,7 @@ def unshared(side=10):
 
 
 if __name__ == "__main__":
-    for side, form in ((30, "--csv"), (60, "--csv"), (100, "--csv"), (100, ""), (100, "--json")):
+    for side, form in ((30, "--csv"), (100, "--csv"), (100, ""), (100, "--json")):
         seconds, megabytes = command(side, form)
         print(f"{side} by {side} {form:6}  {seconds:5.1f} s  {megabytes:4.0f} MB", flush=True)
     print(f"100 by 100, each point alone (from 100 of them)  {unshared():.0f} s")

@@ -164,7 +164,7 @@ def test_the_library_prints_what_the_command_does(run, monkeypatch):
     for shown, words in (
         (compare("d4", "d6"), "d4 --compare d6"),
         (vary("d20 vs dc", {"dc": [5, 9]}), "d20 vs dc --vary dc=5,9"),
-        (vary("x+1", {"x": ["d4", D6]}).view("at-most"), "x+1 --vary x=d4,d6 --view at-most"),
+        (vary("x+1", {"x": ["d4", D6]}).view("at-most"), "x+1 --vary x=d4,D6 --view at-most"),
     ):
         assert run("odds", *words.split()).out == f"{shown}\n"
 
@@ -250,7 +250,7 @@ def test_a_joint_table_pays_only_for_its_two_fields_and_keeps_a_condition():
     assert list(rolls[1]["a"]["neg", "odd"].items()) == [
         (pair, Fraction(1, 3)) for pair in ((-4, 0), (-3, 1), (-2, 0))
     ]
-    with pytest.raises(KeyError, match="there are a.neg, a.odd, b"):
+    with pytest.raises(KeyError, match=r"there are a\.neg, a\.odd, b"):
         rolls[1]["b", "c"]
 
 
