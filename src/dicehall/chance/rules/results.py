@@ -12,7 +12,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from dicehall.chance.faces import merged
-from dicehall.chance.odds import Moments, Odds, RolledStake
+from dicehall.chance.odds import Moments, Odds, RolledStake, listed_odds
 from dicehall.chance.rules.binding import OddsCache
 from dicehall.chance.rules.engine import Engine
 from dicehall.chance.rules.loops.listing import TAIL, listed
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from dicehall.chance.odds import Answer, FieldOdds
 
 _MOST_TEMPLATES = 50
+_FEW_TOTALS = 100
 
 Wrap = Callable[[Node], Node]
 
@@ -93,7 +94,8 @@ class RuleOdds:
             if isinstance(kind, tuple):
                 return {name: odds_of(inner, (*view, name)) for name, inner in kind}
             odds = self._leaf(node, names, view, kind)
-            return odds.but(stake=self._parsed.stake, condition=condition)
+            stake = self._parsed.stake
+            return odds.but(stake=stake, condition=condition) if stake or condition else odds
 
         return odds_of(kind, ())
 
@@ -162,6 +164,8 @@ def roll_texts(parsed: Parsed) -> list[str]:
 
 
 def odds_from(weights: Mapping[Any, int], kind: Kind, rule: RuleProgram | None) -> Odds:
+    if kind is NUMBER and len(weights) <= _FEW_TOTALS:
+        return listed_odds(merged((+v, w) for v, w in weights.items()), None)
     if kind is not WORDS:
         return Odds(Weights.of(merged((+v, w) for v, w in weights.items())), is_truth=kind is TRUTH)
     assert rule is not None
