@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import zip_longest
 from math import lcm, prod
 from typing import Any, NamedTuple
 
@@ -194,8 +193,8 @@ class Reader:
             following = set()
             for guess in _GUESSES:
                 self._know((*known, *row))
-                for reading, value in zip_longest(self._binding.readings, values, fillvalue=guess):
-                    reading.value = value
+                for place, reading in enumerate(self._binding.readings):
+                    reading.value = values[place] if place < len(values) else guess
                 following.add(_asked_by(self._start))
             if len(following) > 1 or (asked := following.pop()) is None:
                 break
