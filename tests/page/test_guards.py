@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from dicehall.web import protocol
+from dicehall.web import protocol, validation
 from tests.page.browsers import PHONE, WIDE
 from tests.web.hosts import hosted
 
@@ -133,7 +133,7 @@ def test_each_limit_is_refused_by_name(table, device, monkeypatch):
 def test_a_wrong_link_and_another_protocol_are_refused_by_name(table, device, monkeypatch):
     mira = device().open(table.link.address)
     expect(mira["#end-reason"]).to_contain_text("link")
-    monkeypatch.setattr(protocol, "PROTOCOL", 2)
+    monkeypatch.setattr(validation, "PROTOCOL", 2)
     mira.open(table.link)
     expect(mira["#end-reason"]).to_contain_text("protocol 2")
 
