@@ -22,7 +22,8 @@ def test_only_the_drivers_need_one_systems_modules():
     done = subprocess.run(
         [sys.executable, "-c", _IMPORT_EVERYTHING], capture_output=True, text=True
     )
+    foreign = ("unix",) if sys.platform == "win32" else ("unix", "windows")
     assert (done.stdout.split(), done.stderr) == (
-        [f"dicehall.tui.driver.{each}" for each in ("unix", "windows")],
+        [f"dicehall.tui.driver.{each}" for each in foreign],
         "",
     )
