@@ -78,6 +78,8 @@ def test(*arguments):
     dev()
     if shutil.which("npm"):
         install_page_tools()
+    # Hundreds of tests start a process, and each would otherwise compile the package afresh.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     call("pytest", "-q", "-n", "auto", "-rfEs", *arguments, folder=BIN, cwd=ROOT)
 
 
