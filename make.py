@@ -80,7 +80,9 @@ def test(*arguments):
         install_page_tools()
     # Hundreds of tests start a process, and each would otherwise compile the package afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    call("pytest", "-q", "-n", "auto", "-rfEs", *arguments, folder=BIN, cwd=ROOT)
+    # Many tests wait on a terminal or a browser, so one more worker than cores is the quickest.
+    workers = ["-n", str((os.cpu_count() or 1) + 1), "--dist", "worksteal"]
+    call("pytest", "-q", *workers, "-rfEs", *arguments, folder=BIN, cwd=ROOT)
 
 
 def lint():

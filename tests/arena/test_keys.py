@@ -115,7 +115,7 @@ def test_a_tall_pane_scrolls_and_mute_toggles():
 def test_slow_odds_hold_up_no_key(tmp_path):
     """These odds begin and never end. To begin them in the arena's own process ends that."""
     begun = tmp_path / "begun"
-    patch = "import os, time, dicehall.chance.answers as a; a.answer = lambda *_: "
+    patch = "import os, time, dicehall.chance.answers as a; a.answer = lambda *_, **__: "
     worker = f"{patch}(open({str(begun)!r}, 'w'), time.sleep(999))"
     worker += "; import dicehall.library.worker as w; w.serve()"
     first = f"{patch}os._exit(1)"

@@ -62,7 +62,8 @@ class Visitor:
 
     def _hear_console(self, message):
         # A host that is away is no fault of the page's.
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        is_away = "WebSocket connection" in message.text or "net::ERR_CONNECTION" in message.text
+        if message.type == "error" and not is_away:
             self.faults.append(message.text)
 
     def __getitem__(self, selector):
