@@ -10,12 +10,14 @@ from dicehall import DiceError, Roll, roll
 from dicehall.dice import evaluate, parse_text
 from dicehall.dice.core.nodes import Negate, Number, Sum, walk
 from dicehall.dice.roll.again import reroll
+from dicehall.dice.syntax.tables.cells import words_of
 from tests.dice.strategies import expressions, joined, maybe, terms, valid
 from tests.rules.generated import rules
 from tests.rules.test_language import Loaded, thrown
 
 
 def test_nodes_compare_by_type_and_not_by_place():
+    words_of("d4 wolves", 99)  # A table's places must not reach the nodes that trees share.
     assert Negate((Number(1),)) != Sum((Number(1),))
     near, far = parse_text("d6+2").tree, parse_text("  d6 + 2").tree
     assert near == far and hash(near) == hash(far)

@@ -6,7 +6,7 @@ import re
 from functools import reduce
 
 from dicehall.dice.core.constructs import Field, Identifier, Words
-from dicehall.dice.core.nodes import Node, Source, walk
+from dicehall.dice.core.nodes import ONE, Node, Source, walk
 from dicehall.dice.core.tables import Mention
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.rule_files import read_value
@@ -41,7 +41,8 @@ def words_of(cell: str, at: int) -> Words:
             end = found.end()
     words = Words(tuple(operands), (*pieces, printable(cell[end:])))
     for node in walk(words):
-        node.at = at
+        if node is not ONE:  # Every tree shares it.
+            node.at = at
     return words
 
 
