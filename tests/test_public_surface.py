@@ -90,6 +90,9 @@ JSON_KEYS = {
         word working""",
     "--json cyberpunk(1)+(d2)d2+8d6d4": """expression terms modifier total result layout hints
         notation sides multiplier subtotal dice name wave value kept exploded crit fumble""",
+    "--seed 1 --json dnd_strike(0,1)": """expression terms modifier total result to_hit critical
+        damage phrases layout notation sides multiplier subtotal dice name value kept exploded crit
+        fumble""",
     "odds --json ironsworn(n) --vary n=1": """expression exact fields outcome match distribution
         result p min max mean stdev total values n""",
     "odds --json 40d2!": """expression exact min max mean stdev distribution total p capped

@@ -8,6 +8,7 @@ import pytest
 
 from dicehall import Roll, roll
 from dicehall.arena.result import summary, working
+from dicehall.dice.roll.roll import result_lines
 from tests.rules.test_language import thrown
 
 CALLS = (
@@ -104,3 +105,12 @@ def test_a_strike_reads_as_it_is_called_out(text, faces, reading):
     assert str(Roll.from_json(rolled.to_json())) == f"{working(rolled)} -> {reading}"
     assert summary(rolled) == reading
     assert rolled.markdown().endswith(f"**{reading}**")
+
+
+@pytest.mark.parametrize("name", ["blow", "dnd_strike"])
+def test_a_users_rule_with_a_strikes_fields_still_prints_them(name):
+    rule = f"def {name} = to_hit: d20 + d4[bless], critical: 1 == 2, damage: d8[cut]; {name}"
+    rolled = thrown(rule, 11, 2, 5)
+    assert result_lines(rolled) == "to_hit: 13, critical: no, damage: 5"
+    assert str(rolled).endswith(result_lines(rolled))
+    assert rolled.by_label == {"bless": 2, "cut": 5}

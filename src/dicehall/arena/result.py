@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from dicehall.arena.colours import Colour, named_in
 from dicehall.dice import DiceError, Roll
-from dicehall.dice.formatting import is_strike, result_text, strike_phrases
-from dicehall.dice.roll.roll import result_lines
+from dicehall.dice.formatting import result_text
+from dicehall.dice.roll.roll import own_phrases, result_lines
 
 NEUTRAL, WIN, LOSS = (240, 192, 90), (111, 220, 140), (255, 123, 107)
 _OTHER_COLOURS = ((108, 182, 255), (196, 155, 255), (244, 150, 196))
@@ -44,7 +44,7 @@ def label_totals(roll: Roll) -> list[str]:
     return [
         f"{label} {total}"
         for label, total in roll.by_label.items()
-        if has_total(roll) or not (named_in(label) == label.casefold() or is_strike(roll.result))
+        if has_total(roll) or not (named_in(label) == label.casefold() or own_phrases(roll))
     ]
 
 
@@ -125,8 +125,8 @@ def phrases(roll: Roll) -> list[str]:
     """Each field in words, with the outcome first."""
     if not isinstance(roll.result, dict):
         return [result_text(roll.result) or "blank"]
-    if is_strike(roll.result):
-        return strike_phrases(roll.result, roll.by_label)
+    if own := own_phrases(roll):
+        return list(own)
     fields = sorted(roll.result.items(), key=lambda field: field[0] != "outcome")
     return [_phrase(name.replace("_", " "), value) for name, value in fields]
 

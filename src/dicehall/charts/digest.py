@@ -17,9 +17,10 @@ _ALMOST_CERTAIN = nextafter(1, 0)
 
 def share(weight: int, whole: int) -> float:
     """A probability that rounds to 0 or 1 only when it is 0 or 1."""
-    if weight in (0, whole):
-        return weight / whole
-    return min(max(weight / whole, ulp(0)), _ALMOST_CERTAIN)
+    near = weight / whole
+    if 0 < near < 1 or weight in (0, whole):
+        return near
+    return _ALMOST_CERTAIN if near else ulp(0)
 
 
 def share_interval(probability: float, samples: int | None) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from dicehall.dice.roll.outline import multipliers_of
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.provenance import Provenance
 from dicehall.dice.roll.record import Account, Layout, Term, term_of
+from dicehall.dice.roll.strikes import calls_strike, strike_phrases
 from dicehall.dice.roll.term_roller import Log
 from dicehall.dice.roll.trace import Trace, replayed
 
@@ -47,6 +48,12 @@ def rule_accounts(parsed: Parsed, log: Log) -> list[Account]:
             for (roll, _, whole), names, kind in zip(
                 rolls, _told(rolls, may_retell), kinds, strict=True
             )
+        ]
+    if calls_strike(parsed.rule.functions):
+        results = (result for result, _ in parsed.rule.outcomes(trace.value))
+        accounts = [
+            account._replace(phrases=strike_phrases(result, account.by_label))
+            for account, result in zip(accounts, results, strict=True)
         ]
     if not parsed.rule.texts:
         return accounts

@@ -15,7 +15,9 @@ SCORE_MARKS = {1: "*", -1: "f", 0: "", None: ""}
 def breakdown(account: Account, result: object, stake: Stake | None, verdict: str) -> str:
     terms = account.terms
     line = laid_out(account.layout, terms, _dice_text)
-    line += str(result) if type(result) is int else result_text(result, by_label=account.by_label)
+    line += (
+        str(result) if type(result) is int else ", ".join(account.phrases) or result_text(result)
+    )
     if stake:
         target = laid_out(account.target_layout, terms, _dice_text)
         line += f" {stake.sign} {target}{stake.target}: {verdict}"

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dicehall.dice.core.nodes import Stake
-from dicehall.dice.formatting import is_strike, result_text
+from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.breakdown import SCORE_MARKS, as_shown, laid_out, notes
 from dicehall.dice.roll.record import Account, RolledDie, Term
 
@@ -28,11 +28,11 @@ class Told(NamedTuple):
     stake: Stake | None
     verdict: str
     account: Callable[[], Account]
+    phrases: tuple[str, ...]
 
     @property
     def result_text(self) -> str:
-        by_label = self.account().by_label if is_strike(self.result) else ()
-        return result_text(self.result, by_label=by_label)
+        return ", ".join(self.phrases) or result_text(self.result)
 
 
 def markdown(rolls: Sequence[Told], comment: str, limit: int) -> str:

@@ -39,8 +39,8 @@ from dicehall.dice.core.nodes import Call, Dice, Negate, Number, Product, Sum
 from dicehall.dice.core.pools import Member, Pool
 from dicehall.dice.core.ranges import OPERATIONS
 from dicehall.dice.core.stack import on_new_stack
-from dicehall.dice.formatting import STRIKE_FIELDS
 from dicehall.dice.roll.record import Term
+from dicehall.dice.roll.strikes import is_strike
 from dicehall.dice.roll.trace import Trace
 
 # With more dice than this nothing is dimmed or marked: no screen shows them one by one.
@@ -136,7 +136,7 @@ class Provenance:
                     for name, child in zip(node.names, children, strict=True)
                 }
                 # A strike's labels are its kinds of damage, so one on a bonus to hit is left out.
-                counted = [flows["damage"]] if node.names == STRIKE_FIELDS else [*flows.values()]
+                counted = [flows["damage"]] if is_strike(node) else [*flows.values()]
                 labels = {k: v for flow in reversed(counted) for k, v in flow.labels.items()}
                 return _joined(flows.values())._replace(labels=labels, inner=flows)
             case Labelled():

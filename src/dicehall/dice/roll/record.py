@@ -73,6 +73,8 @@ class Account(NamedTuple):
     layout: Layout
     target_layout: Layout = ()
     by_label: tuple[tuple[str, int], ...] = ()
+    # How the result reads, where that is not field by field.
+    phrases: tuple[str, ...] = ()
 
 
 def term_of(entry: Logged, multiplier: int = 1) -> Term:

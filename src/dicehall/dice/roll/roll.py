@@ -9,7 +9,7 @@ from dicehall.dice.core.nodes import Stake
 from dicehall.dice.core.value import Value, cached
 from dicehall.dice.core.working_pool import WorkingPool
 from dicehall.dice.errors import DiceError
-from dicehall.dice.formatting import is_strike, result_text
+from dicehall.dice.formatting import result_text
 from dicehall.dice.roll.parsed import Parsed
 from dicehall.dice.roll.term_roller import Log
 
@@ -145,8 +145,8 @@ class Roll:
         from dicehall.dice.roll.markdown import Told, markdown
 
         rolls = [
-            Told(roll.expression, roll.result, roll._stake, roll.verdict, roll._whole_account)
-            for roll in self.rolls or [self]
+            Told(r.expression, r.result, r._stake, r.verdict, r._whole_account, own_phrases(r))
+            for r in self.rolls or [self]
         ]
         return markdown(rolls, self._heading.comment, limit)
 
@@ -281,7 +281,13 @@ def result_lines(roll: Roll) -> str:
     """The result alone, with a line for each of several rolls."""
     if roll.rolls:
         return "\n".join(map(result_lines, roll.rolls))
-    return result_text(roll.result, by_label=roll.by_label if is_strike(roll.result) else ())
+    return ", ".join(own_phrases(roll)) or result_text(roll.result)
+
+
+def own_phrases(roll: Roll) -> tuple[str, ...]:
+    """How a `dnd_strike` reads. Any other result has none, and is spared its account."""
+    is_likely = isinstance(roll.result, dict) and "to_hit" in roll.result
+    return roll._whole_account().phrases if is_likely else ()
 
 
 def steps_taken(roll: Roll) -> int:

@@ -48,6 +48,7 @@ def _object(saved: Saved) -> dict[str, object]:
     return fields | _present(
         hints=hints,
         by_label=dict(account.by_label),
+        phrases=account.phrases,
         layout=account.layout,
         target_layout=account.target_layout,
     )
@@ -123,6 +124,7 @@ def _saved(fields: dict[str, Any]) -> Saved:
         _layout(layout, terms),
         _layout(fields.get("target_layout", ()), terms),
         tuple((_text(k), _of(int, v)) for k, v in fields.get("by_label", {}).items()),
+        tuple(map(_text, fields.get("phrases", ()))),
     )
     hints = tuple(map(_text, fields.get("hints", ())))
     heading = _of(str, fields["expression"]), _text(fields.get("comment", "")), hints
