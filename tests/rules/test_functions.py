@@ -102,7 +102,7 @@ def test_sorted_throws_are_enumerated_and_only_too_many_are_sampled(added):
 
 
 def test_an_added_function_is_in_the_help_and_the_completion(added, capsys):
-    offer = offer_at("spr", 3, lambda: names_of(GAMES_ONLY.entries()))
+    offer = offer_at("spr", 3, lambda _: names_of(GAMES_ONLY.entries()))
     assert (offer.rest, offer.about.usage, offer.about.help) == ("ead()", "spread(p)", SPREAD_HELP)
     Console(width=80).print(HelpPane.page())
     assert SPREAD_HELP in capsys.readouterr().out

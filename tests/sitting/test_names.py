@@ -8,7 +8,7 @@ import pytest
 
 from dicehall.dice import DiceError, evaluate
 from dicehall.dice.core.functions import function_help
-from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet
+from dicehall.dice.syntax.sheets import FileSheet, Scope, ValueSheet, file_sheets
 from dicehall.sitting.completion import offer_at
 from dicehall.sitting.rulebook import Rulebook
 
@@ -222,3 +222,13 @@ def test_a_campaign_remembers_the_sheets_that_are_loaded(open_sitting, tmp_path)
         sitting.join(Rulebook(Scope(())), "guest", host=False).enter(f"/load {sheet}")
     seat.enter("/unload ogre")
     assert not sitting.memory.sheets() and not seat.rulebook.defines("club")
+
+
+def test_opening_and_completing_read_only_part_of_a_huge_sheet(tmp_path):
+    lines = [f"def blow{n} = d{0 if n == 8000 else 6} + 1" for n in range(9000)]
+    (path := tmp_path / "big.dice").write_text("\n".join(lines))
+    book = Rulebook(Scope(file_sheets([str(path)])))
+    assert not book.fault(quick=True)
+    assert book.offer("blo", 3).about.name == "blow0"
+    assert book.offer("big.blow8999", 12).about.name == "big.blow8999"
+    assert "line 8001" in book.fault()

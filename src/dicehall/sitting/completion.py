@@ -102,8 +102,8 @@ def in_free_text(before: str) -> bool:
     return any(mark in _CLOSED_TEXT.sub("", before) for mark in "#[\"'")
 
 
-def offer_at(text: str, cursor: int, known: Callable[[], list[Symbol]]) -> Offer:
-    """`known` is called only if there is a name to look for, since it may read files."""
+def offer_at(text: str, cursor: int, known: Callable[[tuple[str, ...]], list[Symbol]]) -> Offer:
+    """`known` reads files for the names with some starts, so it is called only if need be."""
     if in_free_text(text[:cursor]):
         return Offer()
     before = _CLOSED_TEXT.sub('""', text[:cursor])
@@ -114,7 +114,7 @@ def offer_at(text: str, cursor: int, known: Callable[[], list[Symbol]]) -> Offer
         typed = ""
     if not (typed or (called and not reads_as_die(called))):
         return Offer()
-    names = known()
+    names = known(tuple(filter(None, (typed, called))))
     call = next((each for each in names if each.name == called and each.ending), None)
     parameters = call.parameters if call else ()
     keywords = [Symbol(each, "", "", ending="=") for each in parameters]

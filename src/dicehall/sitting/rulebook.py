@@ -11,7 +11,15 @@ from dicehall.arena.result import has_total
 from dicehall.dice import DiceError, Parsed, Roll, evaluate, parse_text
 from dicehall.dice.parser import DIALECTS
 from dicehall.dice.syntax.rule_files import Entry, read_entries, source_of
-from dicehall.dice.syntax.sheets import GAMES_ONLY, FileSheet, Scope, Sheet, TextSheet, file_sheets
+from dicehall.dice.syntax.sheets import (
+    GAMES_ONLY,
+    FileSheet,
+    Scope,
+    Sheet,
+    Starts,
+    TextSheet,
+    file_sheets,
+)
 from dicehall.sitting.completion import (
     COMMANDS,
     Offer,
@@ -44,7 +52,6 @@ class Rulebook:
         self._scope = Scope(tuple(s for s in scope.sheets if not isinstance(s, LiveSheet)))
         self.dialect = dialect
         self._names: list[Symbol] | None = None
-        self._fault = ""
         self._counters: tuple[Sheet, ...] = ()
         self._on_table: list[Symbol] = []
         self.last: Roll | None = None
@@ -132,9 +139,9 @@ class Rulebook:
             return offer_at(text, cursor, partial(self._completions, text))
         return Offer()
 
-    def _completions(self, text: str) -> list[Symbol]:
+    def _completions(self, text: str, starts: Starts) -> list[Symbol]:
         """A command such as /drop takes characters, and so they come first there."""
-        names = [*self._on_table, *self.names()]
+        names = [*self._on_table, *self.names(starts)]
         owners = dict.fromkeys(each.name.partition(".")[0] for each in names if "." in each.name)
         if COMMAND.match(text, hiding_end(text)):
             return [*(Symbol(owner, "", "") for owner in owners), *names]
@@ -144,16 +151,19 @@ class Rulebook:
     def next_dialect(self) -> None:
         self.dialect = DIALECTS[(DIALECTS.index(self.dialect) + 1) % len(DIALECTS)]
 
-    def names(self) -> list[Symbol]:
+    def names(self, starts: Starts = None) -> list[Symbol]:
         """While a sheet has a `fault`, only the games."""
         scope = self.sheets
-        if self._names is None:
-            try:
-                named = (s for s in scope.sheets if not getattr(s, "is_optional", False))
-                qualified = Scope(tuple(named)).qualified_entries()
-                self._names, self._fault = names_of({**qualified, **scope.entries()}), ""
-            except DiceError as error:
-                self._names, self._fault = names_of(GAMES_ONLY.entries()), str(error)
+        if self._names is not None:
+            return self._names
+        try:
+            named = (s for s in scope.sheets if not getattr(s, "is_optional", False))
+            entries = Scope(tuple(named)).qualified_entries(starts) | scope.entries(starts)
+        except DiceError:
+            entries = GAMES_ONLY.entries()
+        if starts is not None:
+            return names_of(entries)
+        self._names = names_of(entries)
         return self._names
 
     def search(self, text: str) -> list[Symbol]:
@@ -168,9 +178,12 @@ class Rulebook:
         found = [each for each in (*names, *self.commands) if holds(f"{each.usage} {each.help}")]
         return sorted(found, key=lambda each: not holds(each.name))
 
-    def fault(self) -> str:
-        self.names()
-        return self._fault
+    def fault(self, quick: bool = False) -> str:
+        try:
+            self.sheets.entries(("",) if quick else None)
+        except DiceError as error:
+            return str(error)
+        return ""
 
     @property
     def has_sheets(self) -> bool:
@@ -204,7 +217,7 @@ class Rulebook:
 
     def _hider(self, entry: Entry) -> str:
         with suppress(DiceError):
-            found = self.scope.entries().get(entry.name, entry)
+            found = self.scope.entry(entry.name) or entry
             if found.definition != entry.definition:
                 return found.origin
         return ""

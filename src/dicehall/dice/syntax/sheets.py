@@ -28,6 +28,10 @@ from dicehall.dice.text import printable
 _GAMES = Path(__file__).parent.with_name("games")
 _SUFFIXES = (".dice", ".md", ".markdown", ".csv", ".tsv", ".txt")
 _MOST_FILES = 500
+_MOST_OFFERED = 500
+
+# How the wanted names may begin; None for all of them.
+Starts = tuple[str, ...] | None
 
 
 class Sheet(Value):
@@ -43,6 +47,20 @@ class Sheet(Value):
 
     def entries(self) -> Mapping[str, Entry]:
         raise NotImplementedError
+
+    def names(self) -> list[str]:
+        """Without reading every definition, so a few may prove to be none."""
+        entries = self.entries()
+        return entries.candidates if isinstance(entries, LazyEntries) else list(entries)
+
+    def starting(self, starts: Starts, owner: str = "") -> Iterator[tuple[str, Entry]]:
+        """Entries by their names, after `owner`. Given `starts`, only a quick read's worth."""
+        names = self.names()
+        if starts is not None:
+            names = [name for name in names if (owner + name).startswith(starts)]
+            if len(names) > _MOST_OFFERED:
+                names = sorted(names, key=len)[:_MOST_OFFERED]
+        return ((owner + name, entry) for name in names if (entry := self.entries().get(name)))
 
 
 class TextSheet(Sheet):
@@ -203,8 +221,7 @@ class Scope(Value):
         """To offer in place of a wrong one, without reading every definition."""
         found = []
         for sheet in self.sheets:
-            entries = sheet.entries()
-            names = entries.candidates if isinstance(entries, LazyEntries) else list(entries)
+            names = sheet.names()
             found += names + [f"{sheet.name}.{name}" for name in names if sheet.name]
         return [*found, *_game_names()]
 
@@ -213,20 +230,19 @@ class Scope(Value):
             return entry
         return _game_entry(name) if name in _game_names() else None
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self, starts: Starts = None) -> dict[str, Entry]:
         """Every name in reach without its sheet's."""
         found: dict[str, Entry] = {}
         for sheet in self.sheets:
-            found |= {name: entry for name, entry in sheet.entries().items() if name not in found}
+            found |= {name: entry for name, entry in sheet.starting(starts) if name not in found}
         return found | {name: _game_entry(name) for name in _game_names() if name not in found}
 
-    def qualified_entries(self) -> dict[str, Entry]:
+    def qualified_entries(self, starts: Starts = None) -> dict[str, Entry]:
         """Each name of each file, as `mira.athletics`."""
         found: dict[str, Entry] = {}
         for sheet in self.sheets:
-            for name, entry in sheet.entries().items() if sheet.name else ():
-                definition = entry.definition.but(name=f"{sheet.name}.{name}")
-                found.setdefault(definition.name, entry._replace(definition=definition))
+            for name, entry in sheet.starting(starts, f"{sheet.name}.") if sheet.name else ():
+                found.setdefault(name, entry._replace(definition=entry.definition.but(name=name)))
         return found
 
 

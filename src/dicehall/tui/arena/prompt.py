@@ -60,9 +60,8 @@ class Prompt(Entry):
 
     def finish(self) -> None:
         """The line is about to be entered."""
-        if self._before_slash and any(
-            f"/{n.name}" == self.line.text for n in self._rulebook.names()
-        ):
+        name = self.line.text.removeprefix("/")
+        if self._before_slash and any(n.name == name for n in self._rulebook.names((name,))):
             self.line.show(self._before_slash + self.line.text)
         self.suggestion = self._before_slash = ""
         self.refresh()

@@ -116,7 +116,7 @@ class RollerScreen(ArenaScreen, inherit_bindings=False):
         self.readout.show_notes([self.state.greeting, _WELCOME])
         self._fill_pane()
         if self._seat.rulebook.has_sheets:
-            self._say("Sheet", self._seat.rulebook.fault())
+            self._say("Sheet", self._seat.rulebook.fault(quick=True))
         self._say("Casino", self.state.refusal)
         self.state.refusal = ""
         if self.state.throw_on_opening:
