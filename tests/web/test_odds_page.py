@@ -198,3 +198,16 @@ async def test_slow_questions_share_two_processes_and_an_outdated_ones_is_ended(
             await second.socket.close()
             while any(process.poll() is None for process in processes):
                 await asyncio.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "name"),
+    [("dicehall", "def n = 1\n(n)d6", "n"), ("anydice", "N: 1 output Nd6", "N")],
+)
+def test_a_name_from_the_command_line_gets_a_slider_though_it_is_defined(language, text, name):
+    def mean_and_sliders(**fields):
+        found = answered(text, language=language, values=((name, 4),), **fields)
+        return float(found["charts"][0]["series"][0]["summary"]["mean"]), found["free"]
+
+    assert mean_and_sliders() == (3.5, [])
+    assert mean_and_sliders(overridden=(name, "unused")) == (14, [name])

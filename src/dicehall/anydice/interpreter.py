@@ -1,5 +1,6 @@
 """Running a program: it is parsed, compiled to closures, and called."""
 
+import re
 from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
@@ -46,6 +47,10 @@ def run(
     finally:
         machine.release()
     raise source.error(fault.message, compiler.at if fault.at is None else fault.at)
+
+
+def mentions(source: Source, variable: str) -> bool:
+    return bool(re.search(rf"(?<![A-Z_]){re.escape(variable)}(?![A-Z_])", source.text))
 
 
 def _parsed(text: str) -> nodes.Block:

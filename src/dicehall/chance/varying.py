@@ -41,9 +41,13 @@ def check_grid(names: Sequence[str], sizes: Sequence[int], asked: str) -> None:
         raise DiceError(f"too many points for {asked}: the limit is {MOST_POINTS:,}")
 
 
-def check_used(rolls: Sequence[Parsed], names: Sequence[str], asked: str) -> None:
+def used_names(rolls: Sequence[Parsed]) -> set[str]:
     used = {function.name for roll in rolls if roll.rule for function in roll.rule.functions}
-    used.update(*(roll.variables for roll in rolls))
+    return used.union(*(roll.variables for roll in rolls))
+
+
+def check_used(rolls: Sequence[Parsed], names: Sequence[str], asked: str) -> None:
+    used = used_names(rolls)
     for name in names:
         if name not in used:
             raise DiceError(f"{asked} has nothing to change: the roll does not use the name {name}")

@@ -33,7 +33,7 @@ def browse(texts: list[str], options: Namespace) -> int:
         raise DiceError(
             f"this is too long for the page: the limit is {MOST_CHARACTERS:,} characters"
         )
-    # A whole number becomes a slider, so its name must stay free.
+    # A whole number becomes a slider, which gives the name its value.
     fixed = [each for each in options.set if not re.fullmatch(_INTEGER, each[1])]
     scope = scope_from(Namespace(**vars(options) | {"set": fixed}))()
     scope.names()  # A sheet that cannot be read is reported here.
@@ -60,14 +60,15 @@ def _start(texts: list[str], options: Namespace) -> dict[str, str]:
         texts = [str(parse_text(t, scope_from(options), dialect=options.dialect)) for t in texts]
     if texts:
         start["text"] = "\n".join(" ".join(text.splitlines()).strip() for text in texts)
+    spelt = folded if options.anydice is None else str.upper
     for name, value in options.set:
         if re.fullmatch(_INTEGER, value):
-            start[f"@{folded(name.removeprefix('@'))}"] = str(int(value))
+            start[f"@{spelt(name.removeprefix('@'))}"] = str(int(value))
     for flag in options.vary:
         found = re.fullmatch(rf"\s*@?(\w+)\s*={_INTEGER}\.\.{_INTEGER}", flag)
         if not found or "all" in start:
             raise DiceError("--browser takes one --vary, over a range such as n=1..8")
-        name = folded(found[1]) if options.anydice is None else found[1].upper()
+        name = spelt(found[1])
         low, high = sorted(map(int, found.group(2, 3)))
         start |= {f"@{name}": f"{low}_{low}_{high}", "all": name}
     return {name: value for name, value in start.items() if value}

@@ -62,11 +62,12 @@ class _Program:
     """The same for AnyDice, whose variables are in capitals and take numbers here."""
 
     def __init__(self, options: Namespace, axes: list[Axis]) -> None:
+        from dicehall.anydice.interpreter import mentions
         from dicehall.cli.anydice import outputs_of, read_program
 
         source, said = read_program(options.anydice), set[str]()
         for name, values in axes:
-            if not re.search(rf"(?<![A-Z_]){re.escape(name.upper())}(?![A-Z_])", source.text):
+            if not mentions(source, name.upper()):
                 raise DiceError(f"--vary has nothing to change: the program has no {name.upper()}")
             if not all(isinstance(_typed(value), int) for value in values):
                 raise DiceError("with --anydice, --vary takes whole numbers")

@@ -5,9 +5,10 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from dicehall.anydice.interpreter import run
+from dicehall.anydice.interpreter import mentions, run
 from dicehall.chance.answers import answers
 from dicehall.chance.odds import Answer
+from dicehall.chance.varying import used_names
 from dicehall.charts.digest import Digest
 from dicehall.charts.digesting import digests_of
 from dicehall.dice import DiceError, Parsed, parse_text
@@ -46,7 +47,7 @@ class _Rolls:
     """A line with a fault is left out, and the others are still drawn."""
 
     def __init__(self, question: Question, scope: Scope, found: Findings) -> None:
-        self._found = found
+        self._found, self._overridden = found, question.overridden
         self._program = read_program(question.text)
         sheet = TextSheet(self._program.definitions)
         dict(sheet.entries())  # A fault in a `def` is shown even if nothing calls it.
@@ -92,6 +93,9 @@ class _Rolls:
                     continue
                 self._found.fault(error, roll, setting)
                 return _Case(roll, setting, None)
+            used = used_names([parsed])
+            if any(self._found.set_free(n, values) for n in self._overridden if n in used):
+                continue
             self._found.hints += parsed.hints
             return _Case(roll, setting, parsed)
 
@@ -132,6 +136,9 @@ def _free_name(error: DiceError) -> str:
 
 def _run_anydice(question: Question, found: Findings, seconds: float) -> None:
     source, values = Source(question.text), dict[str, int]()
+    for name in question.overridden:
+        if mentions(source, name):
+            found.set_free(name, values)
     while True:
         try:
             first = run(source, seconds, values.items())

@@ -25,6 +25,8 @@ class Question(Request):
     values: tuple[tuple[str, int], ...] = ()
     family: tuple[str, int, int] | None = None
     """A free name to draw at every value from the first to the last."""
+    overridden: tuple[str, ...] = ()
+    """Names from `--set` and `--vary`, which get a slider even if they are defined."""
 
 
 @dataclass(frozen=True, kw_only=True)

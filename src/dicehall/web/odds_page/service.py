@@ -5,6 +5,7 @@ import json
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from aiohttp import web
@@ -49,6 +50,7 @@ class OddsPage:
     ) -> None:
         """`start` is what an address without a text stands for, where there is no table."""
         self._admit, self._start = admit, start
+        self._overridden = tuple(key[1:] for key in start or () if key.startswith("@"))
         self._workers, self._connections = Workers(seconds), set[Connection]()
         site.add(PATH + SOCKET_PATH, self._connect)
         site.add_folder(PATH, PAGE / "odds")
@@ -95,7 +97,7 @@ class OddsPage:
                     request_id = id_in(data := read_object(text))
                     rate.count()
                     if isinstance(request := read_request(data, REQUESTS), Question):
-                        asker.ask(request, scope)
+                        asker.ask(replace(request, overridden=self._overridden), scope)
                     connection.send(_encoded(type="done", id=request_id))
                 except Refusal as refusal:
                     connection.send(error_message(refusal, request_id))
