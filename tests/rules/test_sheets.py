@@ -150,3 +150,14 @@ def test_a_huge_file_is_read_on_demand_and_its_faults_have_their_lines(last, use
     assert evaluate(parse_text("b + a1", scope)).total == 5004
     with pytest.raises(DiceError, match=f"big.dice, line 5001, .*{words}"):
         parse_text(used, Scope((TextSheet(source_of(text + last, "big.dice")),)))
+
+
+def test_a_numbered_foe_uses_its_kinds_sheet_and_its_own_values(tmp_path):
+    (tmp_path / "goblin.dice").write_text("def hp = 7\ndef half = hp / 2")
+    (tmp_path / "goblin9.dice").write_text("def half = 50")
+    (tmp_path / "mira.dice").write_text("def hp = 40")
+    rules, values = Rules.load(tmp_path), {"goblin2.hp": 2}
+    names = ("goblin.half", "goblin1.half", "goblin_3.half", "goblin2.half", "goblin9.half")
+    rolls = [roll(name, rules=rules, values=values) for name in names]
+    assert [each.total for each in rolls] == [3, 3, 3, 1, 50]
+    assert not any(each.hints for each in rolls)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dicehall.arena.result import amount
 from dicehall.dice import DiceError, Roll
-from dicehall.dice.syntax.words import folded
+from dicehall.dice.syntax.words import folded, unnumbered
 from dicehall.sitting.changes import MOST_COMBATANTS, Change, Revised, checked_name
 from dicehall.sitting.counters import sheet_number
 from dicehall.sitting.rulebook import Rulebook
@@ -67,7 +67,7 @@ def _entrants(item: str, rulebook: Rulebook, taken: Collection[str], owner: str)
         raise DiceError(f"'{item[:30]}' should be a name, as in mira, bob 17 or 3x goblin d20+2")
     name, roll = checked_name(found[2]), found[3].strip()
     if not roll or roll[0] in "+-" or roll.lower() in ("adv", "dis"):
-        kind = re.sub(r"_?\d+$", "", name)
+        kind = unnumbered(name)
         usual = [f"{name}.{INITIATIVE}", f"{kind}.{INITIATIVE}", *[INITIATIVE] * (name == owner)]
         roll = f"{next(filter(rulebook.defines, usual), 'd20')} {roll}".strip()
     try:

@@ -22,7 +22,7 @@ from dicehall.dice.syntax.rule_files import (
     read_value,
     rule_entries,
 )
-from dicehall.dice.syntax.words import as_name, folded, name_fault
+from dicehall.dice.syntax.words import as_name, folded, name_fault, unnumbered
 from dicehall.dice.text import printable
 
 _GAMES = Path(__file__).parent.with_name("games")
@@ -173,9 +173,10 @@ class Scope(Value):
     def find(self, name: str) -> tuple[Definition, Source | None, Scope] | None:
         for sheet, entry in self._matches(name):
             # The names in a table's cells always come from its own file first.
-            is_at_home = entry.name != name or isinstance(entry.definition, Table)
-            scope = self.but(home=sheet.name) if is_at_home else self
-            entry = self._override(sheet, entry.name) or entry
+            scope = self.but(home=sheet.name) if isinstance(entry.definition, Table) else self
+            if entry.name != name:
+                scope = self.but(home=name.partition(".")[0])
+            entry = scope._override(sheet, entry.name) or entry
             return entry.definition, entry.source, scope
         if name not in _game_names():
             return None
@@ -186,17 +187,26 @@ class Scope(Value):
     def _matches(self, name: str) -> Iterator[tuple[Sheet, Entry]]:
         owner, _, own_name = name.partition(".")
         sheets: Sequence[Sheet] = self.sheets
-        if self.home:
-            sheets = sorted(sheets, key=lambda each: (not each.overrides, each.name != self.home))
+        owner = own_name and self._sheet_of(owner)
+        if home := self._sheet_of(self.home):
+            sheets = sorted(sheets, key=lambda each: (not each.overrides, each.name != home))
         for sheet in sheets:
             entry = sheet.entries().get(own_name) if own_name and sheet.name == owner else None
             if entry := sheet.entries().get(name) or entry:
                 yield sheet, entry
 
+    def _sheet_of(self, character: str) -> str:
+        """A numbered foe such as `goblin2` uses the sheet `goblin`, unless it has its own."""
+        if any(sheet.name == character for sheet in self.sheets):
+            return character
+        return unnumbered(character)
+
     def _override(self, sheet: Sheet, name: str) -> Entry | None:
         """A value for `mira.hp` replaces her `hp`, by whichever name that is reached."""
         values = [each for each in self.sheets if sheet.name and isinstance(each, ValueSheet)]
-        return next(filter(None, (v.entries().get(f"{sheet.name}.{name}") for v in values)), None)
+        owners = [self.home] * (self._sheet_of(self.home) == sheet.name) + [sheet.name]
+        found = (each.entries().get(f"{owner}.{name}") for owner in owners for each in values)
+        return next(filter(None, found), None)
 
     def hints(self, name: str) -> dict[str, str]:
         hints = {hint: hint for hint in entry.hints()} if (entry := self.entry(name)) else {}
@@ -208,7 +218,8 @@ class Scope(Value):
         # A fault in a later sheet does not stop a roll that has no need of it.
         with suppress(DiceError):
             for sheet, _ in () if "." in name else self._matches(name):
-                if sheet.name in ("", self.home) or getattr(sheet, "is_optional", False):
+                is_home = sheet.name in ("", self._sheet_of(self.home))
+                if is_home or getattr(sheet, "is_optional", False):
                     break
                 owners += [sheet.name] * (sheet.name not in owners)
         if len(owners) < 2:

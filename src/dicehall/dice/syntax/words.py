@@ -83,3 +83,9 @@ def read_words(scanner: Scanner, operand: Callable[[], Node]) -> Words:
                 raise scanner.error("this { has no closing }; {{ is a brace itself", here)
         else:
             piece.append(scanner.original[here])
+
+
+def unnumbered(name: str) -> str:
+    """The `goblin` of `goblin2` or `goblin_2`."""
+    kind = name.rstrip("0123456789")
+    return name if kind == name else kind.removesuffix("_")
