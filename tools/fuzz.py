@@ -41,13 +41,15 @@ with atheris.instrument_imports(
     from dicehall.chance.answers import exact_answer
     from dicehall.chance.budget import TooCostlyError, budget
     from dicehall.dice import DiceError, Roll, evaluate, parse_text
-    from dicehall.dice.core.limits import USUAL
+    from dicehall.dice.core.limits import USUAL, Limits
     from dicehall.dice.decoding import decoded
     from dicehall.dice.syntax.rule_files import source_of
     from dicehall.dice.syntax.sheets import Scope, TextSheet, ValueSheet
     from tests.web import fuzzed
 
 CAPS = ("-timeout=10", "-rss_limit_mb=1024", "-max_len=600")
+# A table that names itself goes to the limit, and under atheris the usual one takes too long.
+SHALLOW = Limits(depth=100)
 NOTATION = (
     "4d6r1!kh3*2+d% vs 14 # hit",
     "max(2d20kl1,ceil(8d6min2/2))-abs(4dF)[luck]",
@@ -185,7 +187,7 @@ def read_tables(data):
         for name, entry in sheet.entries().items():
             assert is_plain(entry.help + entry.signature)
             for text in (name, f"{name}(d20-5)", f"draw(2, {name})"):
-                roll_and_check(parse_text(text, scope))
+                roll_and_check(parse_text(text, scope, SHALLOW))
     except DiceError as error:
         assert is_plain("".join([str(error), *error.pointer()]))
 

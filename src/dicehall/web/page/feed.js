@@ -89,7 +89,7 @@ export class Feed {
     const who = player && element("b", "who", player);
     const row = element("li", "notice", who, element("span", "", lines.join("\n")));
     this.#add(styled(row, { player: colour || "var(--muted)" }), true);
-    announce(`${player ? `${player}: ` : ""}${lines.join(". ")}`);
+    announce(`${player ? `${player}: ` : ""}${lines.join(". ").replaceAll(".. ", ". ")}`);
   }
 
   /**
