@@ -210,4 +210,4 @@ def test_a_name_from_the_command_line_gets_a_slider_though_it_is_defined(languag
         return float(found["charts"][0]["series"][0]["summary"]["mean"]), found["free"]
 
     assert mean_and_sliders() == (3.5, [])
-    assert mean_and_sliders(overridden=(name, "unused")) == (14, [name])
+    assert mean_and_sliders(overridden=(name, "t", "X")) == (14, [name])

@@ -137,7 +137,7 @@ def _free_name(error: DiceError) -> str:
 def _run_anydice(question: Question, found: Findings, seconds: float) -> None:
     source, values = Source(question.text), dict[str, int]()
     for name in question.overridden:
-        if mentions(source, name):
+        if name.isupper() and mentions(source, name):
             found.set_free(name, values)
     while True:
         try:
