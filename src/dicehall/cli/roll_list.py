@@ -12,7 +12,7 @@ from contextlib import suppress
 from dicehall.cli.roll_table import DICE, SEPARATORS, Columns, cells_of, table_headed
 from dicehall.dice import DiceError, Parsed
 from dicehall.dice.core.limits import USUAL
-from dicehall.dice.text import printable
+from dicehall.dice.text import RULE_OR_FENCE, printable
 
 Parse = Callable[[str], Parsed]
 # A roll, a fault, or a note on a line that is passed over.
@@ -26,7 +26,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|N/A|(?:VALUE|REF|DIV/0|NUM|NULL|ERR
 _BLANK = " \xa0\u3000\u200b\ufeff"
 _BULLET = re.compile(r"\s*(?:[*•◦▪‣·]|\d{1,4}[.)]|- \[[ xX]\])\s+")
 _DASH = re.compile(r"\s*[-–—]\s")
-_RULE_OR_FENCE = re.compile(r"[-=_*–—:|+\s]{3,}|```\w*\s*")
+_RULE_OR_FENCE = re.compile(RULE_OR_FENCE)
 _ARITHMETIC = re.compile(r"[+*<>=@]|\w\(")
 _LABEL_OR_WORDS = re.compile(r'\[[^\[\]]*\]|"[^"]*"')
 _TAB = re.compile(r"[\w)}%!] *\t\s*[-+]?[\w({]")

@@ -1,4 +1,7 @@
-"""Users' text, made safe to show."""
+"""Users' text: what in it is only layout, and how to show it safely."""
+
+# A line of a pasted list or table that holds nothing.
+RULE_OR_FENCE = r"[-=_*–—:|+\s]{3,}|\s*```\w*\s*"
 
 
 def printable(text: str) -> str:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from dicehall.dice.core.limits import USUAL
 from dicehall.dice.errors import DiceError
 from dicehall.dice.syntax.tables.grids import Grid, Row, grids_of, listed
+from dicehall.dice.text import RULE_OR_FENCE
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 200
 _BULLET = re.compile(r"\s*[-–—*+•◦▪‣·]\s+(?:\[[ xX]\]\s+)?(?=\S)")
-_RULE = re.compile(r"[-=_*–—:|+\s]{3,}|\s*```\w*\s*")
+_RULE = re.compile(RULE_OR_FENCE)
 _HEADING = re.compile(r"\s*#+(?:\s+|$)")
 _TABLE_RULE = re.compile(r"(?m)^[ :|]*-[- :]*\|[-:| ]*$")
 _FRONT_MATTER = re.compile(r"(?s)\A---\n\w+:.*?\n---(?=\n)")
