@@ -76,7 +76,7 @@ def test_an_expression_matches_brute_force(text):
             "(2*WildDie(3)).dl(1)",
             "WildDie(3, n=3, whole_pool=False).kl(2)",
         ],
-        *["WildDie(3).times(D4).kh(2)", "(d3)d3!", "(d4)d4kh2", "(d3-1)d3!p", "2d4r1ro2min3!"],
+        *["WildDie(3).times(Die(3)).kh(2)", "(d3)d3!", "(d4)d4kh2", "(d3-1)d3!p", "2d4r1ro2min3!"],
         *["3d{1,1000000000000,5}kh2", "2d{1,999999}!", "d6*1000000000+2d6", "-(d6*99999+d6)"],
         *["(5*WildDie(2, whole_pool=False)).dl(1)", "5d2!pdh1", "7d3!2dl2", "6d3!2dh1cs>1f1"],
         *["3d{2,4,6}kl2", "4d{0,10,20,30}kh3", "d6*d6*d6", "abs(2*1d6-7)", "d20/(d4-5)", "3d17"],
