@@ -56,6 +56,9 @@ def test_a_release_gave_the_same_answers(release, part):
             del released["spellings"]
             for term in released["json"]["terms"]:
                 del term["notation"]
+        # 8dc8daa left out the `1x` of a list of one roll, so it read back as another roll.
+        if len(now["json"].get("rolls", ())) == 1:
+            now["spellings"] = [each.replace("1x ", "") for each in now["spellings"]]
         if release == RELEASES[-1]:
             assert all(map(is_refused, advice(hints) - advice(now["hints"]))), case
         assert holds(released, now), (case, released, now)

@@ -313,3 +313,12 @@ def test_a_rule_is_a_die_like_any_other():
     assert thrown(Die(["heads", "tails"]), 2).result == "tails"
     with pytest.raises(DiceError, match="words"):
         parse("pbta(1)") + 1
+
+
+@pytest.mark.parametrize(
+    "text", ["1x d6", "1x d6 vs 3", "1x d20 adv", "d6; let a = d4; 1x a", "1x (a: d6)"]
+)
+def test_a_list_of_one_roll_prints_as_one(text):
+    parsed = parse_text(text)
+    first, again = (evaluate(p, random.Random(1)) for p in (parsed, parse_text(str(parsed))))
+    assert first.rolls and again.result == first.result

@@ -312,7 +312,8 @@ class Several(Construct):
         texts = [
             write(r) if isinstance(r, bindings) else body_text(r, write, True) for r in earlier
         ]
-        return "; ".join([*texts, body_text(last, write, True)])
+        # Without its `1x`, a list of one roll would read back as that roll.
+        return "; ".join([*texts, "1x " * (not earlier) + body_text(last, write, True)])
 
 
 class Scoped(Construct):
