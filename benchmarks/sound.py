@@ -9,7 +9,6 @@ it was due. The baseline has a 20 ms period, opens at the first sound, makes tha
 and allows for no latency.
 """
 
-import math
 import os
 import statistics
 import subprocess
@@ -93,7 +92,7 @@ def null_sink():
         for bus in ("SESSION", "SYSTEM"):
             env[f"DBUS_{bus}_BUS_ADDRESS"] = "disabled:"
         command = [
-            *("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no"),
+            *("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--enable-memfd=no"),
             *("-L", f"module-null-sink sink_name=null {FORMAT}"),
             *("-L", f"module-native-protocol-unix auth-anonymous=1 socket={socket}"),
         ]
@@ -128,7 +127,7 @@ def recorded(env, variant):
     left = np.frombuffer(data[: len(data) // 8 * 8], np.float32)[::2]
     heard = np.flatnonzero(left >= LOW)
     if not len(heard):
-        return math.inf, math.inf, 0
+        sys.exit("Nothing was heard, or PulseAudio has stopped.")
     # The chunk that came soonest tells when the recording began.
     origin = min(origin for frames, origin in origins if heard[0] < frames < heard[-1])
     times = origin + heard / RATE - began
