@@ -32,7 +32,8 @@ _MOST_READINGS = 16
 _FEW_SPLITS = 6
 # If this many sets all ask for one reading, the others like them are split without being asked.
 _PROBES = 5
-_LONGEST_ROW, _GUESSES = 4, (0, 1, 5)
+# One guess is large, so that a test against a high target is seen to go both ways.
+_LONGEST_ROW, _GUESSES = 4, (0, 1, 5, 25)
 # The least that a body takes.
 RUN_SECONDS = 4e-6
 _BYTES_PER_THROW = 300
