@@ -36,13 +36,18 @@ NEAR_THE_LIMIT = (
 )
 
 
-def time_one(engine, text):
-    """Runs in a fresh process, so that every cache is cold. Imports are not timed."""
+def time_one(engine, text, is_first=True):
+    """Runs in a fresh process, so that every cache is cold. Imports are not timed.
+
+    Unless the roll `is_first`, one with other dice goes before it and pays for any set-up.
+    """
     if engine == "icepool":
         import icepool
 
         # It recurses once for each die.
         sys.setrecursionlimit(5000)
+        if not is_first:
+            (icepool.d(4).highest(3, 2) + 2 @ icepool.d(3)).mean()
         start = process_time()
         mean = (ICEPOOL | EVERYDAY)[text](icepool.d).mean()
     else:
@@ -50,12 +55,18 @@ def time_one(engine, text):
         import dicehall.library.distribution  # noqa: F401
         from dicehall import odds
 
+        if not is_first:
+            _ = odds("3d4kh2 + 2d3").mean
         start = process_time()
         found = odds(text)
         # The median makes it list every weight, as icepool has by now.
         mean, _ = found.mean, found.median
         assert found.exact
     print(process_time() - start, float(mean))
+
+
+def time_second(engine, text):
+    time_one(engine, text, is_first=False)
 
 
 def estimate_one(_, text):
@@ -86,13 +97,14 @@ def fresh(job, engine, text):
     return done.stdout.decode().split()
 
 
-def against_icepool(texts, runs):
-    print(f"{'roll':<12}{'dicehall':>12}{'icepool':>12}{'ratio':>8}")
+def against_icepool(texts, runs, job="time_one"):
+    title = "first roll" if job == "time_one" else "second roll"
+    print(f"{title:<12}{'dicehall':>12}{'icepool':>12}{'ratio':>8}")
     ratios = []
     for text in texts:
         # By turns, since the machine's speed drifts.
         turns = [
-            [tuple(map(float, fresh("time_one", e, text))) for e in ("dicehall", "icepool")]
+            [tuple(map(float, fresh(job, e, text))) for e in ("dicehall", "icepool")]
             for _ in range(runs)
         ]
         (ours, our_mean), (theirs, their_mean) = map(min, zip(*turns, strict=True))
@@ -120,6 +132,7 @@ if __name__ == "__main__":
     chosen = parser.parse_args().estimates
     if chosen is None:
         against_icepool(EVERYDAY, runs=25)
+        against_icepool(EVERYDAY, runs=25, job="time_second")
         against_icepool(ICEPOOL, runs=1)
         beyond_icepool()
     else:

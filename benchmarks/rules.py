@@ -83,7 +83,7 @@ AS_PLAYED = (
     *("pf2e(14, 25)", "pbta(2)", "blades(6)", "ironsworn(3)", "daggerheart(3, 15)"),
     *("vampire(12, 4, 5)", "shadowrun(20)", "cthulhu(65, bonus=2)", "savage(12, 2)"),
     *("cyberpunk(14)", "year_zero(5, 4, 3, push=1)", "genesys(3, 2, 3, 1, 2, 2)", "ore(10)"),
-    *("risk(15, 12)", "warhammer(40, 3, 4, 4, d3)"),
+    *("risk(15, 12)", "warhammer(40, 3, 4, 4, d3)", "dnd_strike(7, 2d6, 4)"),
 )
 
 
