@@ -1,6 +1,7 @@
 """Chromium, and a person at the page in it."""
 
 import json
+import re
 import shutil
 import time
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ PATIENCE = 60_000
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 WIDE = {"viewport": {"width": 1440, "height": 900}}
 
+# The last two come from a host that dies before it answers a request, or while it does.
+_HOST_IS_AWAY = re.compile("WebSocket connection|ERR_(CONNECTION|EMPTY_RESPONSE|CONTENT_LENGTH)")
 _FLAGS = [
     "--disable-quic",
     "--disable-background-networking",
@@ -62,8 +65,7 @@ class Visitor:
 
     def _hear_console(self, message):
         # A host that is away is no fault of the page's.
-        is_away = "WebSocket connection" in message.text or "net::ERR_CONNECTION" in message.text
-        if message.type == "error" and not is_away:
+        if message.type == "error" and not _HOST_IS_AWAY.search(message.text):
             self.faults.append(message.text)
 
     def __getitem__(self, selector):

@@ -129,6 +129,17 @@ def test_players_are_back_by_themselves_after_the_host_is_killed(device):
         expect(mira.rows.last.locator(".headline")).to_have_text(total)
 
 
+def test_sounds_that_did_not_arrive_are_asked_for_again(table, device):
+    mira = device()
+    mira.page.route("**/knocks.bin", lambda route: route.abort("connectionreset"), times=1)
+    with mira.page.expect_event("requestfailed"):
+        mira.open(table.link, "Mira")
+    with mira.page.expect_response("**/knocks.bin"):
+        mira.roll("d6")
+    mira.roll("d8")
+    assert sum(url.endswith("knocks.bin") for url in mira.requested) == 2
+
+
 def test_the_page_works_under_a_path(device):
     with hosted(public_url="https://dice.invalid/games/friday/") as table:
         link = f"http://127.0.0.1:{table.port}/games/friday/#key={table.link.secret}"

@@ -12,6 +12,8 @@ export class Knocks {
   #context = null;
   /** @type {Float32Array[][]} By surface and variant. */
   #samples = [];
+  /** @type {Promise<void> | null} */
+  #loading = null;
   /** @type {AudioBufferSourceNode | null} */
   #playing = null;
   #mixer = new Worker("mixer.js", { type: "module" });
@@ -23,8 +25,18 @@ export class Knocks {
     for (const gesture of ["click", "keydown"]) addEventListener(gesture, () => this.#wake());
   }
 
+  /**
+   * Fetches the knocks, unless that is done or under way. After a failure it may be called again.
+   * @param {Scenery} scenery
+   */
+  load(scenery) {
+    this.#loading ??= this.#fetch(scenery).catch(() => {
+      this.#loading = null;
+    });
+  }
+
   /** @param {Scenery} scenery */
-  async load({ knocks }) {
+  async #fetch({ knocks }) {
     const all = new Int16Array(await (await fetch("scenery/knocks.bin")).arrayBuffer());
     let used = 0;
     this.#samples = knocks.lengths.map((variants) =>
@@ -48,6 +60,7 @@ export class Knocks {
    */
   play({ contacts, scenery, duration }, from, speed) {
     this.stop();
+    this.load(scenery);
     const context = this.#context;
     if (this.muted || context?.state !== "running" || !this.#samples.length) return;
     const { rate, width } = scenery.knocks;

@@ -74,7 +74,7 @@ export class Tray {
     this.#loading ??= loadScenery().then(
       (scenery) => {
         this.#scenery = scenery;
-        this.knocks.load(scenery).catch(() => {});
+        this.knocks.load(scenery);
         this.#start();
         return scenery;
       },
