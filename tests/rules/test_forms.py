@@ -260,6 +260,13 @@ def test_a_range_that_runs_backwards_gets_a_hint():
     assert "write 2..5" in roll("d6 in 5..2").hints[0]
 
 
+@pytest.mark.parametrize("job", [roll, odds])
+@pytest.mark.parametrize("subject", ["d100", "x", "x + d2"])
+def test_a_lookup_that_fails_names_its_backwards_arm(job, subject):
+    with pytest.raises(DiceError, match="from 91 to 0 runs backwards"):
+        job(f"def f(x) = lookup({subject}, 1..90: 1, 91..00: 2); f(95)")
+
+
 @pytest.mark.parametrize(
     "text",
     [

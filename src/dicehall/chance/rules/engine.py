@@ -216,7 +216,7 @@ class Engine(CallOdds):
                         return bind([self._finite(test)], partial(at_arm, place, value))
                     if test(value):
                         return arms[place][1](names)
-                raise node.blamed(unmatched(value))
+                raise node.blamed(unmatched(node, value))
 
             def at_arm(place: int, value: Any, test: Any) -> Any:
                 return arms[place][1](names) if test(value) else from_arm(place + 1, value)

@@ -204,7 +204,7 @@ class RuleMeasurer(Measurer):
         values = self._values(node.operands[0]) or (span.ends if span and span.tight else ())
         for value in sorted(values):
             if not any(tests[place](value) for place in node.candidates(value)):
-                raise DiceError(unmatched(value))
+                raise DiceError(unmatched(node, value))
 
     def _values(self, node: Node) -> set[int] | None:
         """Exactly the values that a node can have, where they are few and plain to see."""
@@ -237,6 +237,11 @@ def _combined(
     return values if len(values) <= _FEW else None
 
 
-def unmatched(value: int | str) -> str:
+def unmatched(node: Lookup, value: int | str) -> str:
     shown = f'"{value[:40]}"' if isinstance(value, str) else int(value)
-    return f"no arm of this lookup fits {shown}; add one, or else: ..."
+    advice = "add one, or else: ..."
+    for check, _ in node.arms():
+        match check.operator, check.operands:
+            case "a..b", (Number(value=first), Number(value=last)) if first > last:
+                advice = f"the arm from {first} to {last} runs backwards, so nothing is in it"
+    return f"no arm of this lookup fits {shown}; {advice}"

@@ -233,7 +233,7 @@ class RuleCompiler(FormCompiler):
                 if check(log, names)(value):
                     self.spend(log, spent + skimmed, node)
                     return result(log, names)
-            raise node.blamed(unmatched(value))
+            raise node.blamed(unmatched(node, value))
 
         return lookup
 
