@@ -76,10 +76,10 @@ def run(*arguments):
 def test(*arguments):
     """Without npm or Chromium, the tests that need them are skipped, and listed at the end."""
     dev()
-    if shutil.which("npm"):
-        install_page_tools()
     # Hundreds of tests start a process, and each would otherwise compile the package afresh.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Otherwise each of them that imports numpy starts threads which spin on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Many tests wait on a terminal or a browser, so one more worker than cores is the quickest.
     workers = ["-n", str((os.cpu_count() or 1) + 1), "--dist", "worksteal"]
     call("pytest", "-q", *workers, "-rfEs", *arguments, folder=BIN, cwd=ROOT)
@@ -96,6 +96,8 @@ def lint():
 
 def dev():
     install(with_tools=True)
+    if shutil.which("npm"):
+        install_page_tools()
 
 
 def clean():

@@ -1,5 +1,8 @@
+import gc
 import re
 import sys
+from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -22,15 +25,31 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    # By default a tenth of a worker's time goes on collecting garbage.
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """`mktemp` lists its folder each time, which is slow once that has a home for every test."""
+    homes = tmp_path_factory.mktemp("homes")
+    return lambda: Path(mkdtemp(dir=homes))
+
+
 @pytest.fixture(autouse=True, scope="session")
-def private_home_for_shared_fixtures(tmp_path_factory):
+def private_home_for_shared_fixtures(new_home):
     with pytest.MonkeyPatch.context() as monkeypatch:
-        yield move_home(tmp_path_factory.mktemp("home"), monkeypatch)
+        yield move_home(new_home(), monkeypatch)
 
 
 @pytest.fixture(autouse=True)
-def private_home(tmp_path_factory, monkeypatch):
-    return move_home(tmp_path_factory.mktemp("home"), monkeypatch)
+def private_home(new_home, monkeypatch):
+    return move_home(new_home(), monkeypatch)
 
 
 def move_home(home, monkeypatch):
