@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -192,6 +193,36 @@ def test_processes_that_save_at_once_lose_nothing(path):
         saver.stdin.flush()
     assert [(saver.communicate(), saver.returncode)[1] for saver in savers] == [0, 0]
     assert len(path.read_text().splitlines()) == 30
+
+
+@pytest.fixture
+def reader(path, monkeypatch):
+    """Holds the file open. Elsewhere than on Windows, its refusal to replace one is imitated."""
+    write(path, "def a = 1\n")
+    replace = Path.replace
+
+    def refusing(draft, target):
+        if not file.closed:
+            raise PermissionError(13, "Access denied")
+        replace(draft, target)
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(Path, "replace", refusing)
+    with path.open() as file:
+        yield file
+
+
+def test_a_save_waits_for_a_reader_to_let_go(book, path, reader, monkeypatch):
+    monkeypatch.setattr("dicehall.storage.drafts.sleep", lambda _: reader.close())
+    save(book, "def b = 2")
+    assert path.read_text() == "def a = 1\ndef b = 2\n"
+
+
+def test_a_reader_that_never_lets_go_leaves_the_file_as_it_was(book, path, reader, monkeypatch):
+    monkeypatch.setattr("dicehall.storage.drafts.sleep", lambda _: None)
+    with pytest.raises(DiceError, match=r"cannot write .*denied"):
+        save(book, "def b = 2")
+    assert path.read_text() == "def a = 1\n"
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from dicehall.storage.drafts import put_in_place
 from dicehall.storage.errors import DamagedSaveError, NewerSaveError, explain
 
 # Seconds to wait for another process to finish a write.
@@ -167,7 +168,7 @@ class Database:
             stale.unlink(missing_ok=True)
         with closing(_connect(draft)) as self._database:
             self._migrate(0)
-        draft.replace(path)
+        put_in_place(draft, path)
 
     def _checked_version(self) -> int:
         ((version,),) = self.run("PRAGMA user_version")

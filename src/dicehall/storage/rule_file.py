@@ -10,6 +10,7 @@ from dicehall.dice import DiceError
 from dicehall.dice.decoding import encoding_of
 from dicehall.dice.syntax.rule_files import Entry, read_entries, read_source, source_of
 from dicehall.storage.database import exclusive
+from dicehall.storage.drafts import put_in_place
 from dicehall.storage.errors import SaveError, SaveInUseError
 
 _BYTE_ORDER_MARKS = {
@@ -125,6 +126,6 @@ def _write(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         shutil.copymode(path, draft)
-        draft.replace(path)
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
